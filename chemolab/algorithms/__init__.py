@@ -1,0 +1,1 @@
+"""The textbook: each method written once, recording its steps."""

@@ -1,0 +1,73 @@
+"""Checks on a square table of distances, and on a table of samples that looks like one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import issymmetric
+from scipy.spatial.distance import squareform
+
+from chemolab.algorithms.blackboard import TIE
+from chemolab.algorithms.linkage import Linkage
+from chemolab.inputs import PAIRWISE_LIMIT, InputError, Samples, Table, as_samples
+from chemolab.run import Array
+
+
+def refuse_distances(samples: Samples) -> None:
+    """Clustering the rows of a distance table gives a plausible tree, and a wrong one."""
+    X = samples.X
+    if X.shape[0] != X.shape[1] or not (len(X) > 2 or samples.names.equals(samples.variables)):
+        return
+    noise = TIE * X.max()
+    if noise <= 0 or X.min() < -noise or np.abs(X.diagonal()).max() > noise:
+        return
+    triangle = np.count_nonzero(np.tril(X, -1)) == np.count_nonzero(X) == X.size // 2 - len(X) // 2
+    if issymmetric(X, atol=noise) or (triangle and len(X) > 3):
+        raise InputError(
+            "This looks like a table of distances: it is square, with zeros on the diagonal. "
+            "Pass it as cluster(distances=table). If its rows really are samples, "
+            "use cluster(distances=distances(table).matrix)."
+        )
+
+
+def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
+    """The samples, which have names but no variables, and their distances in condensed order."""
+    samples = as_samples(table, most=PAIRWISE_LIMIT)
+    D, names = samples.X, samples.names
+    if D.shape[0] != D.shape[1]:
+        raise InputError(
+            f"A table of distances is square, but this one has {D.shape[0]} rows and "
+            f"{D.shape[1]} columns. A table of measurements goes first, without distances=."
+        )
+    if samples.has_header and names.equals(pd.RangeIndex(len(D))):
+        names = samples.variables
+    elif names.is_unique and set(names) == set(samples.variables):
+        if not names.equals(samples.variables):
+            D = D[:, samples.variables.get_indexer(names)]
+    noise = TIE * np.abs(D).max()
+    for i, row in enumerate(D):
+        if abs(row[i]) > noise:
+            raise InputError(f"The distance from {names[i]} to itself must be 0, not {row[i]:g}.")
+        if row[j := int(row.argmin())] < -noise:
+            raise InputError(f"The distance from {names[i]} to {names[j]} is negative: {row[j]:g}.")
+        if abs(row[j := int(np.abs(row - D[:, i]).argmax())] - D[j, i]) > noise:
+            raise InputError(
+                f"The distance from {names[i]} to {names[j]} is {row[j]:g}, but back it is "
+                f"{D[j, i]:g}. Both halves of the table must be filled in, and agree."
+            )
+    if linkage.geometric and not _is_euclidean(D):
+        raise InputError(
+            f"The {linkage.name} linkage needs Euclidean distances, and no points in any space "
+            "have these. Choose single, complete, average or weighted linkage."
+        )
+    nothing_measured = replace(samples, X=np.empty((len(D), 0)), variables=pd.Index([]))
+    return replace(nothing_measured, names=names), np.maximum(squareform(D, checks=False), 0)
+
+
+def _is_euclidean(D: Array) -> bool:
+    """Points with these distances exist if no direction would need a negative sum of squares."""
+    every = len(D) // 500 + 1  # a part of a large table is enough to convict it
+    B = -(D[::every, ::every] ** 2) / 2
+    B -= B.mean(axis=0)
+    B -= B.mean(axis=1, keepdims=True)
+    return bool(np.linalg.eigvalsh(B)[0] >= -0.01 * B.trace())  # 1% allows for rounded entries

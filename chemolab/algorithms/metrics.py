@@ -1,0 +1,148 @@
+"""The ways to measure a distance: for one pair as by hand, and for all pairs at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from chemolab.algorithms.scaling import is_constant, standardise_each
+from chemolab.inputs import InputError, Samples, choice, listed, real_number
+from chemolab.run import Array
+
+METRICS = (
+    "euclidean",
+    "manhattan",
+    "minkowski",
+    "chebyshev",
+    "cosine",
+    "correlation",
+    "mahalanobis",
+)
+LARGEST_POWER = 20  # beyond it powers overflow, and the distance is all but Chebyshev's
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    name: str
+    p: float = 2  # Minkowski's power
+    whitening: Array | None = None  # Mahalanobis: W, such that W Wᵀ = S⁻¹
+
+    @property
+    def by_shape(self) -> bool:
+        """Whether only the shape of a profile counts, and not its size."""
+        return self.name in ("cosine", "correlation")
+
+    def work(self, x: Array, y: Array) -> tuple[Array, Array, float]:
+        """The difference in each variable, the term that each contributes, and the distance."""
+        difference = self.unit(x) - self.unit(y) if self.by_shape else x - y
+        match self.name:
+            case "manhattan":
+                terms = abs(difference)
+                d = terms.sum()
+            case "euclidean":
+                terms = difference**2
+                d = np.sqrt(terms.sum())
+            case "minkowski":
+                terms = abs(difference) ** self.p
+                d = terms.sum() ** (1 / self.p)
+            case "chebyshev":
+                terms = abs(difference)
+                d = terms.max()
+            case "mahalanobis":
+                terms = difference * self.weigh(difference)
+                d = np.sqrt(max(terms.sum(), 0))
+            case _:  # for unit vectors, 1 - cos θ = |u - v|² / 2
+                terms = difference**2 / 2
+                d = terms.sum() if terms.sum() > SAME_SHAPE else 0
+        return difference, terms, float(d)
+
+    def centred(self, X: Array) -> Array:
+        """Correlation is the cosine between profiles less their own means."""
+        return X - X.mean(axis=-1, keepdims=True) if self.name == "correlation" else X
+
+    def unit(self, X: Array) -> Array:
+        X = self.centred(X)
+        return np.asarray(X / np.linalg.norm(X, axis=-1, keepdims=True))
+
+    def weigh(self, difference: Array) -> Array:
+        """S⁻¹ times a difference."""
+        assert self.whitening is not None
+        return self.whitening @ (difference @ self.whitening)
+
+    def all_pairs(self, X: Array) -> Array:
+        """Every distance, in SciPy's condensed order."""
+        if self.by_shape:
+            d = pdist(self.unit(X), "sqeuclidean")
+            d /= 2
+            d[d <= SAME_SHAPE] = 0
+            return d
+        if self.whitening is not None:
+            # Not by BLAS, which may round two equal rows differently and so break their tie.
+            return pdist(np.einsum("ik,kl->il", X - X.mean(axis=0), self.whitening))
+        if self.name == "minkowski":
+            return pdist(X, "minkowski", p=self.p)
+        if self.name == "manhattan":
+            return pdist(X, "cityblock")
+        return pdist(X, "chebyshev") if self.name == "chebyshev" else pdist(X)
+
+
+SAME_SHAPE = 1e-24  # what rounding leaves between a profile and a multiple of it
+
+
+def fit_metric(name: str, samples: Samples, p: float | None = None) -> Metric:
+    """The metric of this name, once it is known to make sense for these samples."""
+    name = choice("metric", name, METRICS)
+    if name == "minkowski":
+        return Metric(name, p=_power(2 if p is None else p, samples.X))
+    if p is not None:
+        raise InputError(f"p is the power of metric='minkowski'; the {name} metric has none.")
+    metric = Metric(name, whitening=whitening(samples.X) if name == "mahalanobis" else None)
+    check_shapes(metric, samples)
+    return metric
+
+
+def check_shapes(metric: Metric, samples: Samples) -> None:
+    if not metric.by_shape:
+        return
+    if len(samples.variables) < 2:
+        raise InputError(f"The {metric.name} distance compares profiles of 2 or more variables.")
+    flat = [is_constant(x) if metric.name == "correlation" else not x.any() for x in samples.X]
+    if any(flat):
+        what = "the same" if metric.name == "correlation" else "zero"
+        raise InputError(
+            f"The {metric.name} distance is undefined for a sample whose values are all {what}: "
+            f"{listed(samples.names[flat])}. Drop it, or choose another metric."
+        )
+
+
+def whitening(X: Array) -> Array:
+    """The matrix that turns the cloud of samples into a ball, dropping directions with no width."""
+    n, m = X.shape
+    columns = list(standardise_each(X.T))  # so that "no width" does not depend on the units
+    _, widths, axes = np.linalg.svd(np.column_stack([c.z for c in columns]), full_matrices=False)
+    kept = widths > 1e-6 * widths[0]
+    rank, distinct = kept.sum(), len(np.unique(X, axis=0))
+    if rank >= n - 1 or m > rank >= distinct - 1:
+        raise InputError(
+            f"{distinct} different samples are too few for the Mahalanobis distance in {m} "
+            "variables: it would put them all equally far apart. Measure more samples, or first "
+            "reduce the variables to a few principal components (PCA)."
+        )
+    per_unit = np.array([1 / c.s if c.s else 0 for c in columns])
+    return np.asarray(per_unit[:, None] * axes[kept].T * np.sqrt(n - 1) / widths[kept])
+
+
+def _power(p: float, X: Array) -> float:
+    p = real_number("p", p)
+    if not 1 <= p <= LARGEST_POWER:
+        raise InputError(
+            f"p must be from 1 to {LARGEST_POWER}, not {p:g}. "
+            "For a very large p, use metric='chebyshev'."
+        )
+    widest = np.ptp(X, axis=0).max()
+    if widest and abs(np.log10(widest)) * p > 200:
+        raise InputError(
+            f"Differences of about {widest:.0e} cannot be raised to the power p = {p:g}. "
+            "Change the unit, or scale the table first."
+        )
+    return p

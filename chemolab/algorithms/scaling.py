@@ -1,0 +1,144 @@
+"""Scaling: subtract a centre, divide by a spread. The methods differ in which, and of what."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    listed,
+    real_number,
+)
+from chemolab.run import Array, Run, Step
+
+
+def is_constant(x: Array) -> bool:
+    """Equal but for floating-point noise, however small the unit."""
+    return bool(np.ptp(x) <= 1e-14 * np.abs(x).max())
+
+
+@dataclass(frozen=True, eq=False)
+class Standardised(Step):
+    """One variable autoscaled, or one spectrum under SNV."""
+
+    x: Array
+    mean: float
+    deviations: Array
+    sum_of_squares: float
+    s: float
+    z: Array
+
+    def apply(self, x: Array) -> Array:
+        return (x - self.mean) / self.s if self.s else np.zeros_like(x)
+
+
+def standardise(x: Array) -> Standardised:
+    mean = x.mean()
+    deviations = np.zeros_like(x) if is_constant(x) else x - mean
+    sum_of_squares = (deviations**2).sum()
+    s = np.sqrt(sum_of_squares / (len(x) - 1))
+    z = deviations / s if s else deviations  # a constant tells no samples apart: all zeros
+    return Standardised(x, mean, deviations, sum_of_squares, s, z)
+
+
+@dataclass(frozen=True, eq=False)
+class Stretched(Step):
+    """One variable mapped onto the interval from low to high."""
+
+    x: Array
+    smallest: float
+    largest: float
+    span: float
+    low: float
+    high: float
+    reverse: bool
+
+    @property
+    def z(self) -> Array:
+        return self.apply(self.x)
+
+    def gain(self, x: Array) -> Array:
+        return self.largest - x if self.reverse else x - self.smallest
+
+    def apply(self, x: Array) -> Array:
+        fraction = self.gain(x) / self.span if self.span else np.zeros_like(x)
+        return self.low + (self.high - self.low) * fraction
+
+
+def stretch(x: Array, low: float = 0, high: float = 1, reverse: bool = False) -> Stretched:
+    span = 0.0 if is_constant(x) else x.max() - x.min()
+    return Stretched(x, x.min(), x.max(), span, low, high, reverse)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scaling(Run[Standardised | Stretched]):
+    """A table scaled variable by variable, one step for each."""
+
+    samples: Samples
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The scaled table, with its `class` column if it had one."""
+        return self.samples.table(self.scaled(self.samples.X))
+
+    def transform(self, new: Table) -> pd.DataFrame:
+        """Scale new samples with the centres and spreads of the original table."""
+        samples = as_new_samples(new, self.samples)
+        return samples.table(self.scaled(samples.X))
+
+    def scaled(self, X: Array) -> Array:
+        return np.column_stack([step.apply(x) for step, x in zip(self.steps, X.T, strict=True)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SNV(Scaling):
+    """A table scaled spectrum by spectrum, so that a new spectrum needs nothing from the rest."""
+
+    def scaled(self, X: Array) -> Array:
+        return np.array([step.z for step in standardise_each(X)])
+
+
+def standardise_each(rows: Array) -> Iterator[Standardised]:
+    for x in rows:
+        yield standardise(x)
+
+
+def autoscale(table: Table) -> Scaling:
+    """Give every variable mean 0 and standard deviation 1 (dividing by n - 1)."""
+    samples = as_samples(table)
+    return Scaling(tuple(standardise_each(samples.X.T)), samples)
+
+
+def snv(table: Table) -> SNV:
+    """Standard normal variate: give every spectrum (row) mean 0 and standard deviation 1."""
+    samples = as_samples(table, fewest=1)
+    if len(samples.variables) < 2:
+        raise InputError(
+            "SNV scales each row by its own spread, so it needs at least 2 variables. "
+            "Write a single spectrum as one row: [[0.2, 0.5, 0.4]]."
+        )
+    return SNV(tuple(standardise_each(samples.X)), samples)
+
+
+def range_scale(
+    table: Table, low: float = 0, high: float = 1, reverse: Sequence[Hashable] = ()
+) -> Scaling:
+    """Map every variable onto low ... high. Those named in `reverse` give their smallest `high`."""
+    samples = as_samples(table)
+    low, high = real_number("low", low), real_number("high", high)
+    if low >= high:
+        raise InputError(f"low ({low:g}) must be less than high ({high:g}).")
+    turned = list(reverse) if pd.api.types.is_list_like(reverse) else [reverse]
+    if unknown := [name for name in turned if name not in samples.variables]:
+        raise InputError(
+            f"reverse= takes names of variables, and there is none called {listed(unknown)}. "
+            f"The variables are {listed(samples.variables)}."
+        )
+    columns = zip(samples.variables, samples.X.T, strict=True)
+    return Scaling(tuple(stretch(x, low, high, name in turned) for name, x in columns), samples)

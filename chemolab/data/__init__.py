@@ -1,0 +1,30 @@
+"""The data sets that ship with the course. Sources and licences are in sets/NOTICES.md."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from chemolab.inputs import choice
+
+FOLDER = Path(__file__).parent / "sets"
+FILES = {
+    "wine": "wine.csv",
+    "glass": "glass.csv",
+    "olive_oils": "olive_oils.csv",
+    "vegetable_oils": "vegetable_oils_gc.csv",
+    "red_wine": "red_wine_quality.csv",
+    "oregano": "oregano_nir.csv",
+    "chromatograms": "enzyme_cascade_chromatograms.csv",
+    "blends": "blends.csv",
+    "blends_unknown": "blends_unknown.csv",
+}
+ON_AN_AXIS = {"oregano", "chromatograms"}  # their headers are wavenumbers and retention times
+
+
+def dataset(name: str) -> pd.DataFrame:
+    """A shipped table: a row for each sample, and a `class` column where classes are known."""
+    name = choice("data set", name, FILES)
+    table = pd.read_csv(FOLDER / FILES[name], index_col="sample")
+    if name in ON_AN_AXIS:
+        table = table.rename(columns=lambda header: header if header == "class" else float(header))
+    return table.copy()  # one block of memory, not one for each of thousands of columns

@@ -1,0 +1,150 @@
+// Steps through frames that Python made beforehand, so a key press never waits for a kernel.
+const PACE = 1800; // milliseconds a step, when playing a short run
+const GHOSTS = 12;
+
+// Each tagged part of the figure, with the spans of time in which it shows.
+function taggedParts(root) {
+  return [...root.querySelectorAll("[data-steps]")].map((node) => ({
+    node,
+    spans: node.dataset.steps.split(",").map((span) => span.split(":").map(Number)),
+    visible: true,
+  }));
+}
+
+function holdOpen(stage, frames) {
+  for (const html of [frames[0], ...[...frames].sort((a, b) => b.length - a.length).slice(0, GHOSTS)]) {
+    const ghost = Object.assign(document.createElement("div"), { className: "cl-ghost", innerHTML: html });
+    stage.append(ghost);
+  }
+}
+
+// Shows a reel in `el`, and calls `report` with the step and the switch when the user changes them.
+function mount(el, { shell, steps, frames }, start, report) {
+  el.innerHTML = shell;
+  const root = el.querySelector(".cl-player");
+  const now = root.querySelector(".cl-now");
+  const slider = root.querySelector("input[type=range]");
+  const predict = root.querySelector("input[type=checkbox]");
+  const button = (name) => root.querySelector(`[data-do=${name}]`);
+  const parts = taggedParts(root);
+  const last = frames.length - 1;
+  let at = -1;
+  let hiding = false;
+  let timer = null;
+
+  function show(index, hide) {
+    index = Math.max(0, Math.min(last, index));
+    if (index !== at) now.innerHTML = frames[index];
+    at = index;
+    hiding = hide && at > 0;
+    const time = steps[at] - (hiding ? 0.5 : 0);
+    for (const part of parts) {
+      const visible = part.spans.some(([from, until]) => from <= time && time < until);
+      if (visible !== part.visible) part.node.classList.toggle("cl-off", !visible);
+      part.visible = visible;
+    }
+    root.classList.toggle("cl-hiding", hiding);
+    root.dataset.step = steps[at];
+    slider.value = at;
+    slider.setAttribute("aria-valuetext", `Step ${steps[at]}`);
+    // Not "disabled", which would drop the focus and with it the arrow keys.
+    button("back").ariaDisabled = at === 0;
+    button("forward").ariaDisabled = at === last && !hiding;
+    button("reveal").ariaDisabled = !hiding;
+  }
+
+  function go(index, hide) {
+    show(index, hide);
+    report({ step: steps[at], predict: predict.checked });
+  }
+
+  function forward() {
+    if (hiding) go(at, false);
+    else if (at < last) go(at + 1, predict.checked);
+  }
+
+  function play(on) {
+    clearInterval(timer);
+    timer = null;
+    button("play").textContent = on ? "Pause" : "Play";
+    if (!on) return;
+    if (at === last && !hiding) go(0, false);
+    else forward();
+    timer = setInterval(() => {
+      forward();
+      if (at === last && !hiding) play(false);
+    }, Math.max(60, Math.min(PACE, 30000 / last)));
+  }
+
+  const actions = {
+    forward,
+    back: () => go(at - 1, false),
+    reveal: () => go(at, false),
+    first: () => go(0, false),
+    last: () => go(last, predict.checked),
+  };
+  const keys = {
+    ArrowRight: "forward", ArrowDown: "forward", PageDown: "forward", // a clicker sends the page keys
+    ArrowLeft: "back", ArrowUp: "back", PageUp: "back",
+    Home: "first", End: "last",
+  };
+
+  function act(name) {
+    if (name === "play") return play(timer === null);
+    if (timer !== null) play(false);
+    actions[name]();
+  }
+
+  root.addEventListener("click", (event) => {
+    const name = event.target.closest("[data-do]")?.dataset.do;
+    if (name) act(name);
+    if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
+  });
+  root.addEventListener("keydown", (event) => {
+    if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    act(keys[event.key]);
+  });
+  slider.addEventListener("input", () => {
+    play(false);
+    go(slider.valueAsNumber, predict.checked);
+  });
+  predict.addEventListener("change", () => go(at, predict.checked));
+
+  function set({ step = 0, predict: on = false }) {
+    if (steps[at] === step && predict.checked === on) return;
+    predict.checked = on;
+    show(steps.indexOf(step), on);
+  }
+
+  slider.max = last;
+  holdOpen(root.querySelector(".cl-stage"), frames);
+  set(start);
+  return { set, stop: () => play(false) };
+}
+
+export default {
+  render({ model, el }) {
+    const state = () => ({ step: model.get("step"), predict: model.get("predict") });
+    let player;
+    let reporting = false;
+    function report({ step, predict }) {
+      reporting = true; // or the first change would come back before the second is made
+      model.set("step", step);
+      model.set("predict", predict);
+      reporting = false;
+      model.save_changes();
+    }
+    function load() {
+      player?.stop();
+      player = mount(el, model.get("reel"), state(), report);
+    }
+    const follow = () => reporting || player.set(state());
+    load();
+    model.on("change:reel", load);
+    model.on("change:step", follow);
+    model.on("change:predict", follow);
+    return () => player.stop();
+  },
+};

@@ -1,0 +1,154 @@
+"""Explorers: turn a dial, and the calculation is done again."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import ceil, floor, log10
+
+import ipywidgets as widgets
+import pandas as pd
+from matplotlib.figure import Figure
+
+from chemolab.algorithms.cluster import TIES, cluster
+from chemolab.algorithms.distances import distances
+from chemolab.algorithms.linkage import LINKAGES
+from chemolab.algorithms.metrics import METRICS
+from chemolab.algorithms.scaling import Scaling, autoscale, range_scale, snv
+from chemolab.algorithms.tree import Clustering
+from chemolab.display.explorer import Board, Explorer, menu
+from chemolab.display.player import player
+from chemolab.display.typed import read_typed
+from chemolab.explain.cluster import groups_frame
+from chemolab.explain.dendrogram import MOST_NAMES, cut_tree, whole_tree
+from chemolab.explain.distances import DistanceStory
+from chemolab.explain.words import say
+from chemolab.inputs import PAIRWISE_LIMIT, InputError, Table, as_samples, choice, real_number
+
+__all__ = ["clustering", "distance", "own_numbers", "threshold"]
+
+SCALINGS: dict[str, Callable[[Table], Scaling] | None] = {
+    "none": None,
+    "autoscale": autoscale,
+    "range_scale": range_scale,
+    "snv": snv,
+}
+# Minkowski's needs a power, and at 1 and 2 is in the menu under other names.
+MENU_METRICS = [metric for metric in METRICS if metric != "minkowski"]
+
+
+def threshold(run: Clustering, height: float | None = None) -> Explorer:
+    """Slide a threshold along a clustering's tree, and see the groups that it leaves."""
+    if not isinstance(run, Clustering):
+        raise InputError("A threshold cuts a tree: pass what cl.cluster(table) returns.")
+    top = 1.1 * max(merge.height for merge in run.merges) or 1.0
+    step = 10.0 ** floor(log10(top / 20))
+    slider = widgets.FloatSlider(
+        round(top / 2 / step) * step if height is None else real_number("height", height),
+        max=ceil(top / step) * step,
+        step=step,
+        description="Threshold",
+        readout_format=".4~g",
+    )
+    board = Board("The samples and their tree, coloured by the groups at this threshold.")
+
+    def update(height: float) -> None:
+        board.show(groups_frame(run, height=height), lambda figure: cut_tree(figure, run, height))
+
+    return Explorer(board, update, height=slider)
+
+
+def clustering(
+    table: Table,
+    scaling: str = "none",
+    metric: str = "euclidean",
+    linkage: str = "single",
+    groups: int = 3,
+) -> Explorer:
+    """Switch the scaling, metric and linkage, and see the tree and its groups."""
+    samples = as_samples(table, most=PAIRWISE_LIMIT)
+    table = samples.table(samples.X)
+    board = Board("The tree for these choices, cut into groups.", wide=True)
+
+    @lru_cache(maxsize=1)  # moving the cut needs no new tree
+    def tree(scaling: str, metric: str, linkage: str) -> Clustering:
+        return cluster(_scaled(table, scaling), linkage, metric)
+
+    def update(scaling: str, metric: str, linkage: str, groups: int) -> str | None:
+        run = tree(scaling, metric, linkage)
+        found = min(run.counts, key=lambda count: abs(count - groups))
+
+        def draw(figure: Figure) -> None:
+            figure.set_size_inches(6.4, 4.2)
+            whole_tree(figure.add_subplot(), run, len(samples) <= MOST_NAMES, groups=found)
+
+        board.show(groups_frame(run, groups=found), draw)
+        text = "Tied clusters merge together, so this tree never has {groups} groups."
+        return None if found == groups else say(text, groups=groups)
+
+    most = min(len(samples), max(12, groups))
+    return Explorer(
+        board,
+        update,
+        scaling=_menu("scaling", scaling, list(SCALINGS)),
+        metric=_menu("metric", metric, MENU_METRICS),
+        linkage=_menu("linkage", linkage, list(LINKAGES)),
+        groups=widgets.IntSlider(groups, min=1, max=most, description="Groups"),
+    )
+
+
+def distance(table: Table, scaling: str = "none", metric: str = "euclidean") -> Explorer:
+    """Pick two samples, a scaling and a metric, and see their distance worked."""
+    samples = as_samples(table, most=PAIRWISE_LIMIT)
+    table = samples.table(samples.X)
+    board = Board("The two samples' values, variable by variable, and the gaps between them.")
+    names = [(str(name), i) for i, name in enumerate(samples.names)]
+
+    def update(first: int, second: int, scaling: str, metric: str) -> None:
+        story = DistanceStory(distances(_scaled(table, scaling), metric).between(first, second))
+        board.show(story.frame(1), story.scene)
+
+    return Explorer(
+        board,
+        update,
+        first=menu("From", names),
+        second=menu("To", names, 1),
+        scaling=_menu("scaling", scaling, list(SCALINGS)),
+        metric=_menu("metric", metric, MENU_METRICS),
+    )
+
+
+def own_numbers(
+    text: str = "1, 2, 5, 7, 9, 10",
+    metric: str = "euclidean",
+    linkage: str = "single",
+    ties: str = "together",
+) -> Explorer:
+    """Type a few samples, and step through their clustering."""
+    view = player(cluster(read_typed(text)))
+
+    def update(text: str, metric: str, linkage: str, ties: str) -> str:
+        table = read_typed(text)
+        view.load(cluster(table, linkage, metric, ties))
+        if table.shape[1] == 1:
+            return say("Read {n} samples of one variable.", n=len(table))
+        return say("Read {n} samples of {m} variables.", n=len(table), m=table.shape[1])
+
+    hint = "One line of numbers, or a line for each sample, such as    tap water: 1.5 2"
+    return Explorer(
+        view,
+        update,
+        text=widgets.Textarea(
+            text, description="Samples", placeholder=hint, rows=max(3, len(text.splitlines()) + 1)
+        ),
+        metric=_menu("metric", metric, MENU_METRICS),
+        linkage=_menu("linkage", linkage, list(LINKAGES)),
+        ties=_menu("ties", ties, list(TIES)),
+    )
+
+
+def _menu(option: str, value: str, choices: list[str]) -> widgets.Dropdown:
+    return menu(option.capitalize(), choices, choice(option, value, choices))
+
+
+def _scaled(table: pd.DataFrame, scaling: str) -> pd.DataFrame:
+    scale = SCALINGS[scaling]
+    return scale(table).table if scale else table

@@ -1,0 +1,45 @@
+"""Frames as HTML. The templates escape all text, so a user's names stay text."""
+
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from latex2mathml.converter import convert
+from markupsafe import Markup
+
+from chemolab.explain.frame import Frame
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+@cache
+def asset(name: str) -> Markup:
+    return Markup((ASSETS / name).read_text(encoding="utf-8"))
+
+
+@cache
+def mathml(tex: str) -> Markup:
+    return Markup(convert(tex, display="block"))
+
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(ASSETS),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(asset=asset, mathml=mathml)
+
+
+def render(template: str, **values: object) -> Markup:
+    return Markup(TEMPLATES.get_template(template).render(values))
+
+
+def frame_html(frame: Frame, place: str = "", ask: bool = False) -> Markup:
+    """`place` says where in the run we are; `ask` adds the question for the class."""
+    kinds = groupby(frame.blocks, key=lambda block: type(block).__name__)
+    runs = [(kind, list(blocks)) for kind, blocks in kinds]
+    return render("frame.html", frame=frame, runs=runs, place=place, ask=ask)

@@ -1,0 +1,65 @@
+"""The player: every frame is made once, and the browser switches between them."""
+
+from typing import Any
+
+import anywidget
+import traitlets
+from matplotlib.figure import Figure
+
+from chemolab.display.html import asset, frame_html, render
+from chemolab.display.svg import drawing, inline_svg
+from chemolab.explain import story_of
+from chemolab.explain.story import left_out, place_of
+from chemolab.inputs import InputError
+from chemolab.run import AnyRun
+
+
+def reel(run: AnyRun) -> dict[str, Any]:
+    """All that the player's script needs, with or without a kernel behind it."""
+    story = story_of(run)
+    steps, count = [0, *story.played()], len(run.steps)
+    with drawing():
+        figure = Figure(layout="constrained")
+        picture = inline_svg(figure, story.scene(figure))
+    gaps = [
+        (a + 1, b - 1) for a, b in zip(steps, [*steps[1:], count + 1], strict=True) if b > a + 1
+    ]
+    notes = [left_out(*gap) for gap in gaps]
+    return {
+        "title": story.title,
+        "shell": render("player.html", title=story.title, picture=picture, notes=notes),
+        "steps": steps,
+        "frames": [frame_html(story.frame(k), place_of(k, count), ask=True) for k in steps],
+    }
+
+
+class Player(anywidget.AnyWidget):
+    """A widget whose `step` runs from 0, before anything is done, to the number of steps."""
+
+    _esm = str(asset("player.js"))
+    _css = str(asset("style.css") + asset("player.css"))
+
+    reel = traitlets.Dict().tag(sync=True)
+    step = traitlets.Int(0).tag(sync=True)
+    predict = traitlets.Bool(False).tag(sync=True)
+
+    def load(self, run: AnyRun) -> None:
+        """Show another run in place, at the same step if it has one."""
+        new = reel(run)
+        with self.hold_sync():
+            self.reel = new
+            self.step = max(k for k in new["steps"] if k <= self.step)
+
+    @traitlets.validate("step")
+    def _held(self, proposal: dict[str, int]) -> int:
+        step, steps = proposal["value"], self.reel["steps"]
+        if step not in steps:
+            raise InputError(f"This player has no step {step}. Its last step is {steps[-1]}.")
+        return step
+
+
+def player(run: AnyRun, step: int = 0, predict: bool = False) -> Player:
+    """Step through a run. With `predict`, each step's outcome is hidden until asked for."""
+    widget = Player(reel=reel(run), predict=predict)
+    widget.step = step
+    return widget

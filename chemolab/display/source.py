@@ -1,0 +1,13 @@
+"""The library's own code, shown in a lesson."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+
+from IPython.display import Markdown
+
+
+def source(*functions: Callable[..., object]) -> Markdown:
+    """The code that really runs, coloured by the notebook."""
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+    return Markdown(f"```python\n{code}```")

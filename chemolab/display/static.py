@@ -1,0 +1,34 @@
+"""A run as still tables: what it shows as a cell's last line, or when printed."""
+
+from chemolab.display.html import frame_html, render
+from chemolab.display.text import frame_text
+from chemolab.explain import story_of
+from chemolab.explain.frame import Frame
+from chemolab.explain.story import left_out, place_of
+from chemolab.run import AnyRun
+
+WHOLE = 12  # steps that are shown in full
+EXCERPT = 2  # steps from each end of a longer run
+
+
+def as_html(run: AnyRun) -> str:
+    title, frames = _frames(run)
+    shown = [frame_html(frame, place) for place, frame in frames]
+    return str(render("static.html", title=title, frames=shown))
+
+
+def as_text(run: AnyRun) -> str:
+    title, frames = _frames(run)
+    return "\n\n".join([title, *(frame_text(frame, place) for place, frame in frames)])
+
+
+def _frames(run: AnyRun) -> tuple[str, list[tuple[str, Frame]]]:
+    story, count = story_of(run), len(run.steps)
+    steps = range(1, count + 1)
+    shown = steps if count <= WHOLE else [*steps[:EXCERPT], *steps[-EXCERPT:]]
+    frames = [(place_of(k, count), story.frame(k)) for k in (0, *shown)]
+    if count > WHOLE:
+        frames.insert(1 + EXCERPT, ("", Frame(left_out(EXCERPT + 1, count - EXCERPT), [])))
+    if closing := story.closing():
+        frames.append(("", closing))
+    return story.title, frames

@@ -1,0 +1,234 @@
+"""The tree of a clustering: growing step by step, or whole and cut."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from chemolab.algorithms.blackboard import TIE
+from chemolab.algorithms.tree import Cluster, Clustering
+from chemolab.explain import drawing as draw
+from chemolab.explain.drawing import GREY, INK, ORANGE, PAPER
+from chemolab.explain.sample_map import NAMED, SampleMap, hull
+from chemolab.explain.words import say
+from chemolab.run import Array
+
+MOST_CLASSES = 12  # that get a row of their own under the tree
+MOST_NAMES = 20  # that fit beside the tree in a player or an explorer
+
+
+def is_inversion(merge: Cluster) -> bool:
+    return any(part.height > merge.height * (1 + TIE) for part in merge.parts)
+
+
+def height_name(run: Clustering) -> str:
+    if run.linkage.name == "ward":
+        return "Ward distance, √(2 ΔW)"
+    metric = f"{run.metric.name.capitalize()} distance" if run.metric else "Distance"
+    return say("{metric}, {linkage} linkage", metric=metric, linkage=run.linkage.name)
+
+
+class Dendrogram:
+    """With names it lies on its side, so that they read level; without, it stands upright."""
+
+    def __init__(self, ax: Axes, run: Clustering, named: bool) -> None:
+        self.ax, self.run, self.named = ax, run, named
+        self.order = np.array(run.merges[-1].leaves())
+        self.top = max(merge.height for merge in run.merges) or 1.0
+        self.place = np.argsort(self.order).astype(float)  # of each sample
+        self._places: dict[Cluster, float] = {}
+        for merge in run.merges:
+            self._places[merge] = (self.at(merge.parts[0]) + self.at(merge.parts[-1])) / 2
+        self.codes, self.classes = draw.class_codes(run.samples)
+        self.width = 2 if len(self.order) <= NAMED else 1.2 if len(self.order) <= 400 else 0.6
+        self.foot = 0.0  # how far below height 0 the drawing reaches
+
+    def at(self, cluster: Cluster) -> float:
+        return self._places[cluster] if cluster.parts else self.place.item(cluster.first)
+
+    def xy(self, points: Sequence[Sequence[float]] | Array) -> Array:
+        """From (place, height) to the axes' (x, y)."""
+        return np.array(points)[..., :: -1 if self.named else 1]
+
+    def brackets(self, colours: Sequence[str] | str, bolder: float = 0) -> LineCollection:
+        """One bar for each merge, with a leg to every part, however many there are."""
+        paths = []
+        for merge in self.run.merges:
+            legs = [
+                (self.at(part), height)
+                for part in merge.parts
+                for height in (merge.height, part.height, merge.height)
+            ]
+            paths.append(self.xy(legs[1:-1]))
+        lines = LineCollection(paths, colors=colours, linewidths=self.width + bolder, clip_on=False)
+        self.ax.add_collection(lines, autolim=False)
+        return lines
+
+    def annotate(self, merge: Cluster, text: str, url: str | None = None) -> None:
+        beside, lift = merge, 4
+        if is_inversion(merge):  # the folded branch is in the way, so use the bar's free end
+            beside, lift = min(merge.parts, key=lambda part: part.height), -3
+            text = say("{label} inversion", label=text).strip()
+        x, y = self.xy([(self.at(beside), merge.height)])[0]
+        self.ax.annotate(text, (x, y), (5, lift), textcoords="offset points", fontsize=10, url=url)
+
+    def class_marks(self, coloured: bool = True) -> None:
+        """The known classes: a marker on each named leaf, or else a row of ticks for each class."""
+        if not 0 < len(self.classes) <= MOST_CLASSES:
+            return
+        rows = 1 if self.named else len(self.classes)
+        pitch = self.top * (0.04 if self.named else 0.075)
+        self.foot = pitch * (rows + 0.3)
+        for c, name in enumerate(self.classes):
+            places, ink = self.place[self.codes == c], draw.colour(c) if coloured else INK
+            if self.named:
+                self.ax.plot(np.full(len(places), -pitch * 0.6), places, draw.marker(c), color=ink)
+                continue
+            y = -pitch * (c + 0.8)
+            ticks = np.tile([y - 0.4 * pitch, y + 0.4 * pitch, np.nan], len(places))
+            self.ax.plot(places.repeat(3), ticks, color=ink, lw=self.width, solid_capstyle="butt")
+            beside = self.ax.get_yaxis_transform()
+            self.ax.text(-0.01, y, name, transform=beside, ha="right", va="center", fontsize=9)
+
+    def cut_line(self, clusters: Sequence[Cluster], height: float | None) -> None:
+        """The threshold, and each group's number where its branch crosses it."""
+        if height is None:
+            standing = set(clusters)
+            below = max(cluster.height for cluster in clusters)
+            over = [m.height for m in self.run.merges if not standing.isdisjoint(m.parts)]
+            height = (below + min(over, default=1.1 * self.top)) / 2
+            crosses = below < height  # not so after an inversion or a tie: no height gives this cut
+        else:
+            crosses = True
+        self.top = max(self.top, height)
+        if crosses:
+            (self.ax.axvline if self.named else self.ax.axhline)(height, c=GREY, ls="--", lw=1.5)
+        if len(clusters) <= NAMED:
+            for number, cluster in enumerate(clusters, 1):
+                x, y = self.xy([(self.at(cluster), height if crosses else cluster.height)])[0]
+                disc = {"boxstyle": "circle,pad=0.2", "fc": PAPER, "ec": INK, "lw": 0.8}
+                self.ax.text(x, y, str(number), ha="center", va="center", fontsize=9, bbox=disc)
+
+    def finish(self) -> None:
+        """Scales and labels, once all that needs room is drawn."""
+        ax, n = self.ax, len(self.order)
+        ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, self.top))
+        limits = (-self.foot, self.top * (1.12 if self.named else 1.05))
+        ticks = ticks[(ticks >= 0) & (ticks <= limits[1])]
+        if self.named:
+            names = self.run.samples.names[self.order]
+            draw.name_ticks(ax.yaxis, names, fontsize=11 if n <= NAMED else 8)
+            ax.set(xticks=ticks, xlim=limits, ylim=(n - 0.5, -0.7))
+            ax.tick_params(axis="y", length=0)
+            draw.label_axes(ax, height_name(self.run))
+        else:
+            ax.set(xticks=[], yticks=ticks, ylim=limits, xlim=(-0.5 - n / 100, n * 1.01 - 0.5))
+            draw.label_axes(ax, say("{n:,} samples", n=n), height_name(self.run))
+            ax.yaxis.label.set_fontsize(10)
+            if self.foot:  # the label would otherwise run into the names of the classes
+                ax.yaxis.label.set(y=1, horizontalalignment="right")
+        ax.spines["left" if self.named else "bottom"].set_visible(False)
+        ax.spines["bottom" if self.named else "left"].set_bounds(0, limits[1])
+
+    def colours(self, codes: np.ndarray) -> list[str]:
+        """A merge has the colour of its samples if they all have the same."""
+        pure: dict[Cluster, int] = {}
+        for merge in self.run.merges:
+            found = {pure[part] if part.parts else codes[part.first] for part in merge.parts}
+            pure[merge] = found.pop() if len(found) == 1 else -1
+        return [INK if c < 0 else draw.colour(c) for c in pure.values()]
+
+
+def group_codes(run: Clustering, clusters: Sequence[Cluster]) -> np.ndarray:
+    codes = np.zeros(len(run.samples), dtype=int)
+    for code, cluster in enumerate(clusters):
+        codes[cluster.leaves()] = code
+    return codes
+
+
+def whole_tree(
+    ax: Axes,
+    run: Clustering,
+    named: bool,
+    height: float | None = None,
+    groups: int | None = None,
+    by_group: bool = False,
+) -> None:
+    """Coloured by known class; by the groups of the cut if asked, or if no class is known."""
+    tree = Dendrogram(ax, run, named)
+    is_cut = height is not None or groups is not None
+    clusters = run.clusters_at(height=height, groups=groups) if is_cut else []
+    by_class = bool(tree.classes) and not by_group
+    if by_class or is_cut:
+        tree.brackets(tree.colours(tree.codes if by_class else group_codes(run, clusters)))
+    else:
+        tree.brackets(INK)
+    if by_class or not named:
+        tree.class_marks(coloured=by_class)
+    if by_class and named and tree.foot:
+        draw.class_legend(ax, tree.classes)
+    if len(run.samples) <= NAMED:
+        for merge in filter(is_inversion, run.merges):
+            tree.annotate(merge, "")
+    if is_cut:
+        tree.cut_line(clusters, height)
+    tree.finish()
+
+
+def panels(figure: Figure, run: Clustering) -> tuple[SampleMap | None, Axes]:
+    """The samples above the tree, if we know where they lie."""
+    m = len(run.samples.variables)
+    if m == 0:
+        figure.set_size_inches(4.8, 3.6)
+        return None, figure.add_subplot()
+    heights = (1.35, 3.1) if m == 1 else (2.4, 3.0)
+    figure.set_size_inches(4.8, sum(heights))
+    above, below = figure.subfigures(2, height_ratios=heights)
+    return SampleMap(above.add_subplot(), run.samples), below.add_subplot()
+
+
+def growing_tree(figure: Figure, run: Clustering) -> None:
+    """Each merge appears at its step, in the tree and as an outline around its samples."""
+    samples, ax = panels(figure, run)
+    formed = {merge: k for k, step in enumerate(run.steps, 1) for merge in step.merges}
+    always = [draw.since(k) for k in formed.values()]
+    just_now = [draw.answer_to(k) for k in formed.values()]
+    tree = Dendrogram(ax, run, named=len(run.samples) <= MOST_NAMES)
+    tree.brackets(INK).set_urls(always)
+    tree.brackets(ORANGE, bolder=1.5).set_urls(just_now)
+    tree.class_marks()
+    if len(run.samples) <= NAMED:
+        for merge, url in zip(formed, always, strict=True):
+            tree.annotate(merge, merge.label, url)
+    if not tree.named:  # a level line shows how far the tree has grown
+        levels = [[(0, step.height), (len(run.samples), step.height)] for step in run.steps]
+        level = LineCollection(levels, colors=ORANGE, linewidths=0.8, alpha=0.6)
+        level.set_urls([draw.answer_to(k) for k in range(1, len(levels) + 1)])
+        ax.add_collection(level, autolim=False)
+    tree.finish()
+    if samples is None:
+        return
+    outlines: dict[Cluster, Array] = {}
+    for merge in formed:
+        pieces = [outlines[p] if p.parts else samples.outline([p.first]) for p in merge.parts]
+        outlines[merge] = hull(np.concatenate(pieces))
+    absorbed = {part: k for merge, k in formed.items() for part in merge.parts}
+    standing = [draw.during((k + 0.5, absorbed.get(merge, k + 1))) for merge, k in formed.items()]
+    for ink, urls, width in ((GREY, standing, 1), (ORANGE, just_now, 2)):
+        shapes = PolyCollection(list(outlines.values()), fc=to_rgba(ink, 0.16), ec=ink, lw=width)
+        shapes.set(urls=urls, zorder=3 if ink == ORANGE and not tree.named else 1)
+        samples.ax.add_collection(shapes, autolim=False)
+    samples.points()
+    draw.class_legend(samples.ax, tree.classes)
+
+
+def cut_tree(figure: Figure, run: Clustering, height: float) -> None:
+    """The samples and the tree, both coloured by the groups that a threshold leaves."""
+    samples, ax = panels(figure, run)
+    whole_tree(ax, run, len(run.samples) <= MOST_NAMES, height=height, by_group=True)
+    if samples is not None:
+        samples.points(group_codes(run, run.clusters_at(height=height, groups=None)))

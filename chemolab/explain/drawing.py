@@ -1,0 +1,149 @@
+"""What all figures share: the style, and the tags that say at which steps an artist shows."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+from numbers import Real
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
+
+from chemolab.inputs import Samples
+from chemolab.run import Array
+
+# A page swaps these two for the colours of its theme.
+INK, PAPER = "#1f2328", "#fffffe"
+GREY, BLUE, ORANGE = "#8a9099", "#1c7fc4", "#d55e00"
+# After Okabe and Ito, and always paired with a marker or a label.
+COLOURS = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", ORANGE, "#8d6ac8", "#999933", GREY)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*")
+CHINESE_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "Microsoft YaHei",
+    "SimHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Heiti TC",
+    "Arial Unicode MS",
+    "WenQuanYi Micro Hei",
+    "WenQuanYi Zen Hei",
+)
+
+# Step k's outcome shows at time k. While "predict first" hides it, the time is k - ½.
+TAG = "steps:"
+
+
+def during(*spans: tuple[float, float]) -> str:
+    """The URL of an artist that shows from each first time until just before the second."""
+    return TAG + ",".join(f"{start:.1f}:{stop:.1f}" for start, stop in spans)
+
+
+def since(k: float) -> str:
+    return during((k, 1e9))
+
+
+def answer_to(k: int) -> str:
+    """Part of step k's outcome, and gone at the next step."""
+    return during((k, k + 0.5))
+
+
+def posed_in(*steps: int) -> str:
+    """Part of what these steps ask, so it shows even while their outcome is hidden."""
+    return during(*((k - 0.5, k + 0.5) for k in steps))
+
+
+@cache
+def fonts() -> list[str]:
+    installed = {font.name for font in fontManager.ttflist}
+    return ["DejaVu Sans", *[name for name in CHINESE_FONTS if name in installed][:1], "sans-serif"]
+
+
+def style() -> AbstractContextManager[None]:
+    inked = ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color")
+    settings: dict[Any, Any] = {
+        **dict.fromkeys(inked, INK),
+        "font.family": fonts(),
+        "font.size": 11,
+        "text.parse_math": False,  # a $ in a name is a dollar
+        "text.usetex": False,
+        "svg.fonttype": "none",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": False,
+        "axes.titlesize": 11,
+        "axes.titlelocation": "left",
+        "axes.titleweight": "bold",
+        "axes.titley": 1.0,
+        "legend.frameon": False,
+        "legend.fontsize": 10,
+        "legend.handletextpad": 0.3,
+    }
+    return mpl.rc_context(settings)
+
+
+def as_typed() -> dict[str, Any]:
+    """Text properties for users' names, on axes that may have been made outside `style`."""
+    return {"parse_math": False, "fontfamily": fonts()}
+
+
+def label_axes(ax: Axes, x: object = "", y: object = "", title: str = "") -> None:
+    ax.set_xlabel(str(x), **as_typed())
+    ax.set_ylabel(str(y), **as_typed())
+    if title:
+        ax.set_title(title, **as_typed())
+
+
+def name_ticks(axis: Axis, names: Iterable[object], **text: Any) -> None:
+    labels = [str(name) for name in names]
+    axis.set_ticks(range(len(labels)), labels, **as_typed(), **text)
+
+
+def colour(i: int) -> str:
+    return COLOURS[i % len(COLOURS)]
+
+
+def marker(i: int) -> str:
+    return MARKERS[i % len(MARKERS)]
+
+
+def class_codes(samples: Samples) -> tuple[np.ndarray, list[str]]:
+    """Each sample's class as a number, and the classes' names; none if classes are unknown."""
+    if samples.classes is None:
+        return np.zeros(len(samples), dtype=int), []
+    by_value = pd.api.types.is_numeric_dtype(samples.classes)
+    codes, names = pd.factorize(samples.classes, sort=by_value, use_na_sentinel=False)
+    return codes, ["unknown" if pd.isna(name) else str(name) for name in names]
+
+
+def class_legend(ax: Axes, names: Sequence[str], **place: Any) -> None:
+    """A key to the classes, to the right of the axes unless placed otherwise."""
+    if 0 < len(names) <= 20:
+        keys = [Line2D([], [], color=colour(c), marker=marker(c), ls="") for c in range(len(names))]
+        ax.legend(keys, names, **(place or {"loc": "upper left", "bbox_to_anchor": (1, 1)}))
+
+
+def variable_axis(ax: Axes, variables: pd.Index) -> Array:
+    """Lay the variables along x, and return where: at their values, if they are wavelengths."""
+    m = len(variables)
+    if m > 20 and all(isinstance(name, Real) for name in variables):
+        x = np.array(variables, dtype=float)
+        if (np.diff(x) > 0).all() or (np.diff(x) < 0).all():
+            ax.set_xlabel(str(variables.name or "position on the measured axis"), **as_typed())
+            return x
+    if m > 20:
+        ax.set_xlabel("variable number")
+        return np.arange(1.0, m + 1)
+    crowded = m * max(len(str(name)) for name in variables) > 36
+    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    name_ticks(ax.xaxis, variables, fontsize=9 if m > 8 else 11, **slant)
+    ax.set_xlim(-0.5, m - 0.5)
+    return np.arange(float(m))

@@ -1,0 +1,62 @@
+"""A worked step as plain data. Pages, terminals and players all show this one shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    outcome: bool = False  # "predict first" hides what is an outcome
+    tone: Literal["plain", "aside", "caution"] = "plain"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A general rule, in symbols. It never holds users' text."""
+
+    tex: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Working:
+    """A chain of equals with the numbers put in, from a name to a result. Always an outcome."""
+
+    sides: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return " = ".join(self.sides)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    outcome: bool = False
+    mark: Literal["", "chosen", "new", "faint"] = (
+        ""  # "chosen" is an outcome, though its text isn't
+    )
+    note: str = ""  # small print beside a heading
+    share: float | None = None  # from 0 to 1, drawn as a bar
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. The first cell of each row heads it. Grids in a row stand side by side."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    outcome: bool = False
+
+
+Block = Sentence | Formula | Working | Grid
+
+
+@dataclass(frozen=True)
+class Frame:
+    title: str
+    blocks: Sequence[Block]
+    question: str = ""  # what a class is asked before it sees the outcome

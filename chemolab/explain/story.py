@@ -1,0 +1,92 @@
+"""What every method tells about its runs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from chemolab.explain.frame import Cell, Frame, Grid
+from chemolab.explain.words import number, say
+from chemolab.inputs import Samples
+from chemolab.run import AnyRun, Array
+
+R = TypeVar("R", bound=AnyRun)
+
+BY_HAND = 8  # samples or variables that a table shows in full
+MOST_FRAMES = 2_000
+
+
+class Story(ABC, Generic[R]):
+    plot_options: Sequence[str] = ()
+
+    def __init__(self, run: R) -> None:
+        self.run = run
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def opening(self) -> Frame:
+        """The problem, before any step is taken."""
+
+    @abstractmethod
+    def worked(self, k: int) -> Frame:
+        """Step k, counted from 1."""
+
+    def closing(self) -> Frame | None:
+        """The result, where the last step does not show it."""
+        return None
+
+    @abstractmethod
+    def scene(self, figure: Figure) -> str:
+        """Draw every step at once, each artist tagged with when it shows; say what is drawn."""
+
+    @abstractmethod
+    def plot(self, ax: Axes, **options: Any) -> None:
+        """Draw the result for a report."""
+
+    def plot_size(self, **options: Any) -> tuple[float, float]:
+        return 7.0, 4.2
+
+    def frame(self, k: int) -> Frame:
+        return self.worked(k) if k else self.opening()
+
+    def played(self) -> Sequence[int]:
+        """The steps that a player holds."""
+        return ends(len(self.run.steps), MOST_FRAMES)
+
+
+def ends(count: int, most: int) -> list[int]:
+    """Steps 1 to count, or if they are too many, the first and the last of them."""
+    steps = range(1, count + 1)
+    return list(steps) if count <= most else [*steps[: most // 2], *steps[-(most // 2) :]]
+
+
+def measurements(samples: Samples, values: Array, caption: str) -> Grid:
+    """A table of samples by variables, or the corner of a large one."""
+    n, m = values.shape
+    rows = range(n if n <= BY_HAND else 5)
+    columns = range(m if m <= BY_HAND else 4)
+    if (len(rows), len(columns)) != (n, m):
+        text = "{caption}: {rows} of {n:,} rows, {columns} of {m:,} columns"
+        caption = say(text, caption=caption, rows=len(rows), n=n, columns=len(columns), m=m)
+    return Grid(
+        caption,
+        ["", *(str(samples.variables[k]) for k in columns)],
+        [
+            [Cell(str(samples.names[i])), *(Cell(number(values[i, k])) for k in columns)]
+            for i in rows
+        ],
+    )
+
+
+def place_of(k: int, count: int) -> str:
+    return say("Step {k:,} of {count:,}", k=k, count=count) if k and count > 1 else ""
+
+
+def left_out(first: int, last: int) -> str:
+    text = "Steps {first:,} to {last:,} are not shown here; the run's .steps holds them all."
+    return say(text, first=first, last=last)

@@ -1,0 +1,50 @@
+"""Numbers and lists, written as on a blackboard."""
+
+from collections.abc import Iterable
+from itertools import islice
+from math import isfinite, log10
+
+SUPERSCRIPT = str.maketrans("-0123456789.", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹·")
+SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def number(x: float) -> str:
+    """Four significant figures; up to seven for a number that has no more, as typed data do."""
+    if not isfinite(x):
+        return "–"
+    if x == 0:
+        return "0"
+    digits = 7 if abs(float(f"{x:.7g}") - x) <= 1e-12 * abs(x) else 4
+    if 1e-4 <= abs(x) < 1e7:
+        text = f"{x:.0f}" if log10(abs(x)) >= digits - 1 else f"{x:.{digits}g}"
+    else:
+        mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+        text = f"{mantissa.rstrip('0').rstrip('.')}×10{str(int(exponent)).translate(SUPERSCRIPT)}"
+    return text.replace("-", "−")
+
+
+def operand(x: float) -> str:
+    """A number that can be squared, multiplied or subtracted as it stands."""
+    text = number(x)
+    return f"({text})" if x < 0 or "×" in text else text
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}".replace("-0.0%", "0.0%").replace("-", "−")
+
+
+def say(sentence: str, **values: object) -> str:
+    """Fill in a sentence, which stays whole in the source so that it can be translated."""
+    return sentence.format_map(
+        {name: number(v) if isinstance(v, float) else v for name, v in values.items()}
+    )
+
+
+def joined(terms: Iterable[str], by: str = " + ", most: int = 8) -> str:
+    """The terms of a sum or a list; of a long one, the first few."""
+    first = list(islice(terms, most + 1))
+    return by.join(first if len(first) <= most else [*first[: max(most // 2, 2)], "…"])
+
+
+def braces(items: Iterable[str], most: int = 8) -> str:
+    return "{" + joined(items, ", ", most) + "}"
