@@ -63,8 +63,10 @@ def as_samples(table: Table, *, fewest: int = 2, most: int | None = None) -> Sam
     is_class = np.array([_is_class(column) for column in frame.columns], dtype=bool)
     if is_class.sum() > 1:
         raise InputError(f"The table has several class columns: {listed(frame.columns[is_class])}.")
-    classes = frame.loc[:, is_class].iloc[:, 0].rename("class").copy() if is_class.any() else None
-    frame = frame.loc[:, ~is_class]
+    classes = None
+    if is_class.any():
+        frame = frame.copy(deep=False)
+        classes = frame.pop(frame.columns[int(is_class.argmax())]).rename("class").copy()
     if frame.empty:
         raise InputError("The table is empty: it needs rows of samples and columns of numbers.")
     if frame.columns.has_duplicates:

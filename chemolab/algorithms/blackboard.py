@@ -58,7 +58,8 @@ class Blackboard:
             self._standing[q] = False
             self.sizes[r] += self.sizes[q]
         # Nothing writes in a rubbed-out row again, so the record is kept there, at no cost.
-        row = np.add(row, self._rubbed_out, out=self.D[q])
+        np.add(row, self._rubbed_out, out=self.D[q])
+        row = self.D[q, :]
         row[r] = np.inf
         row.setflags(write=False)
         changed = ((row != self.D[r]) & self._standing).nonzero()[0]  # columns are slow to write
@@ -74,7 +75,7 @@ class Blackboard:
         self._floor[p] = row[row.argmin()]  # quicker than min() on so short a row
 
     def _partners(self, p: int, limit: float) -> np.ndarray:
-        return (self.D[p] + self._rubbed_out <= limit).nonzero()[0]
+        return np.flatnonzero(self.D[p] + self._rubbed_out <= limit)
 
     def _first_pair(self, candidates: np.ndarray, height: float, limit: float) -> Minimum:
         def at_minimum(row: int) -> bool:

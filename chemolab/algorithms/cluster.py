@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from scipy.spatial.distance import squareform
 
 from chemolab.algorithms.blackboard import Blackboard
@@ -27,9 +28,9 @@ def agglomerate(D0: Array, linkage: Linkage, together: bool = True) -> Iterator[
             # Each set becomes a new cluster Gr, whose distances D_rk replace those of its parts.
             r += 1
             D_rk = board.replace(rows, linkage.new_row(board.D, rows, board.sizes))
-            parts = tuple(map(G.pop, rows))
-            G[rows[0]] = Cluster(r, rows[0], int(board.sizes[rows[0]]), height, parts, D_rk)
-            merges.append(G[rows[0]])
+            first, parts = rows[0], tuple(map(G.pop, rows))
+            G[first] = Cluster(r, first, int(board.sizes.item(first)), height, parts, D_rk)
+            merges.append(G[first])
         yield MergeStep(height, tuple(merges), tied, contested)
 
 
@@ -67,5 +68,5 @@ def cluster(
     else:
         raise InputError("Give either a table of samples or distances=, a square table.")
     D0.setflags(write=False)
-    steps = tuple(agglomerate(squareform(D0), rule, together=ties == "together"))
+    steps = tuple(agglomerate(np.asarray(squareform(D0), float), rule, together=ties == "together"))
     return Clustering(steps, samples, rule, measure, ties, D0)

@@ -41,9 +41,8 @@ def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
         )
     if samples.has_header and names.equals(pd.RangeIndex(len(D))):
         names = samples.variables
-    elif names.is_unique and set(names) == set(samples.variables):
-        if not names.equals(samples.variables):
-            D = D[:, samples.variables.get_indexer(names)]
+    elif set(names) == set(samples.variables) and not names.equals(samples.variables):
+        D = D[:, samples.variables.get_indexer(names)]
     noise = TIE * np.abs(D).max()
     for i, row in enumerate(D):
         if abs(row[i]) > noise:

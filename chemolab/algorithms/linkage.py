@@ -52,7 +52,8 @@ class Linkage:
         (2008), whatever the order of the parts.
         """
         p = parts[0]
-        row, n_p = D[p], sizes.item(p) if self.by_size else 1
+        row: Array = D[p]
+        n_p = sizes.item(p) if self.by_size else 1
         for q in parts[1:]:
             n_q = sizes.item(q) if self.by_size else 1
             row = self.rule(row, D[q], row.item(q), n_p, n_q, sizes)

@@ -19,6 +19,7 @@ METRICS = (
     "mahalanobis",
 )
 LARGEST_POWER = 20  # beyond it powers overflow, and the distance is all but Chebyshev's
+SAME_SHAPE = 1e-24  # what rounding leaves between a profile and a multiple of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +85,6 @@ class Metric:
         if self.name == "manhattan":
             return pdist(X, "cityblock")
         return pdist(X, "chebyshev") if self.name == "chebyshev" else pdist(X)
-
-
-SAME_SHAPE = 1e-24  # what rounding leaves between a profile and a multiple of it
 
 
 def fit_metric(name: str, samples: Samples, p: float | None = None) -> Metric:

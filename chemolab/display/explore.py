@@ -1,12 +1,11 @@
 """Explorers: turn a dial, and the calculation is done again."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from math import ceil, floor, log10
+from functools import cache, lru_cache, partial
+from math import floor, log10
 
 import ipywidgets as widgets
 import pandas as pd
-from matplotlib.figure import Figure
 
 from chemolab.algorithms.cluster import TIES, cluster
 from chemolab.algorithms.distances import distances
@@ -16,12 +15,23 @@ from chemolab.algorithms.scaling import Scaling, autoscale, range_scale, snv
 from chemolab.algorithms.tree import Clustering
 from chemolab.display.explorer import Board, Explorer, menu
 from chemolab.display.player import player
+from chemolab.display.svg import drawing, page_figure
 from chemolab.display.typed import read_typed
-from chemolab.explain.cluster import groups_frame
-from chemolab.explain.dendrogram import MOST_NAMES, cut_tree, whole_tree
+from chemolab.explain.cluster_scenes import cuttable_tree
+from chemolab.explain.dendrogram import MOST_NAMES, whole_tree
 from chemolab.explain.distances import DistanceStory
+from chemolab.explain.drawing import one_panel
+from chemolab.explain.groups import groups_frame
 from chemolab.explain.words import say
-from chemolab.inputs import PAIRWISE_LIMIT, InputError, Table, as_samples, choice, real_number
+from chemolab.inputs import (
+    PAIRWISE_LIMIT,
+    InputError,
+    Samples,
+    Table,
+    as_samples,
+    choice,
+    real_number,
+)
 
 __all__ = ["clustering", "distance", "own_numbers", "threshold"]
 
@@ -40,18 +50,21 @@ def threshold(run: Clustering, height: float | None = None) -> Explorer:
     if not isinstance(run, Clustering):
         raise InputError("A threshold cuts a tree: pass what cl.cluster(table) returns.")
     top = 1.1 * max(merge.height for merge in run.merges) or 1.0
-    step = 10.0 ** floor(log10(top / 20))
+    decimals = -floor(log10(top / 20))
+    step = 10.0**-decimals
     slider = widgets.FloatSlider(
         round(top / 2 / step) * step if height is None else real_number("height", height),
-        max=ceil(top / step) * step,
+        max=floor(top / step) * step,
         step=step,
         description="Threshold",
-        readout_format=".4~g",
+        readout_format=f".{max(decimals, 0)}f" if abs(decimals) < 6 else ".2e",
     )
-    board = Board("The samples and their tree, coloured by the groups at this threshold.")
+    with drawing():
+        cut = cuttable_tree(figure := page_figure(), run)
+    board = Board(figure, "The samples and their tree, coloured by group.", "xy", wide=True)
 
     def update(height: float) -> None:
-        board.show(groups_frame(run, height=height), lambda figure: cut_tree(figure, run, height))
+        board.show(groups_frame(run, height=height), partial(cut, height))
 
     return Explorer(board, update, height=slider)
 
@@ -65,21 +78,20 @@ def clustering(
 ) -> Explorer:
     """Switch the scaling, metric and linkage, and see the tree and its groups."""
     samples = as_samples(table, most=PAIRWISE_LIMIT)
-    table = samples.table(samples.X)
-    board = Board("The tree for these choices, cut into groups.", wide=True)
+    scaled = _scaler(samples)
+    named = len(samples) <= MOST_NAMES
+    with drawing():
+        ax = one_panel(figure := page_figure(), 6.4, 4.2)
+    board = Board(figure, "The tree for these choices, cut.", "" if named else "x", wide=True)
 
     @lru_cache(maxsize=1)  # moving the cut needs no new tree
     def tree(scaling: str, metric: str, linkage: str) -> Clustering:
-        return cluster(_scaled(table, scaling), linkage, metric)
+        return cluster(scaled(scaling), linkage, metric)
 
     def update(scaling: str, metric: str, linkage: str, groups: int) -> str | None:
         run = tree(scaling, metric, linkage)
         found = min(run.counts, key=lambda count: abs(count - groups))
-
-        def draw(figure: Figure) -> None:
-            figure.set_size_inches(6.4, 4.2)
-            whole_tree(figure.add_subplot(), run, len(samples) <= MOST_NAMES, groups=found)
-
+        draw = partial(whole_tree, ax, run, named, groups=found)
         board.show(groups_frame(run, groups=found), draw)
         text = "Tied clusters merge together, so this tree never has {groups} groups."
         return None if found == groups else say(text, groups=groups)
@@ -98,19 +110,21 @@ def clustering(
 def distance(table: Table, scaling: str = "none", metric: str = "euclidean") -> Explorer:
     """Pick two samples, a scaling and a metric, and see their distance worked."""
     samples = as_samples(table, most=PAIRWISE_LIMIT)
-    table = samples.table(samples.X)
-    board = Board("The two samples' values, variable by variable, and the gaps between them.")
+    scaled = _scaler(samples)
+    with drawing():
+        ax = one_panel(figure := page_figure())
+    board = Board(figure, "The two samples' values, and the gaps between them.", "x")
     names = [(str(name), i) for i, name in enumerate(samples.names)]
 
     def update(first: int, second: int, scaling: str, metric: str) -> None:
-        story = DistanceStory(distances(_scaled(table, scaling), metric).between(first, second))
-        board.show(story.frame(1), story.scene)
+        story = DistanceStory(distances(scaled(scaling), metric).between(first, second))
+        board.show(story.frame(1), partial(story.profiles, ax))
 
     return Explorer(
         board,
         update,
         first=menu("From", names),
-        second=menu("To", names, 1),
+        second=menu("To", names, len(names) - 1),
         scaling=_menu("scaling", scaling, list(SCALINGS)),
         metric=_menu("metric", metric, MENU_METRICS),
     )
@@ -149,6 +163,10 @@ def _menu(option: str, value: str, choices: list[str]) -> widgets.Dropdown:
     return menu(option.capitalize(), choices, choice(option, value, choices))
 
 
-def _scaled(table: pd.DataFrame, scaling: str) -> pd.DataFrame:
-    scale = SCALINGS[scaling]
-    return scale(table).table if scale else table
+def _scaler(samples: Samples) -> Callable[[str], pd.DataFrame]:
+    @cache
+    def scaled(scaling: str) -> pd.DataFrame:
+        table, scale = samples.table(samples.X), SCALINGS[scaling]
+        return scale(table).table if scale else table
+
+    return scaled

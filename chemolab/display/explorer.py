@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from chemolab.display.html import frame_html, render
@@ -40,20 +42,62 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
 
 class Board(widgets.HTML):  # type: ignore[misc]
-    """A frame beside a figure. Both are swapped in one go, so nothing blanks."""
+    """A frame beside a figure. Both are swapped in one go, so nothing blanks.
 
-    def __init__(self, description: str, wide: bool = False) -> None:
+    Axes, their layout and their ticks are most of matplotlib's work. So whatever the figure holds
+    when it is handed over is drawn just once, as a backdrop, with the scales that no dial changes
+    (`fixed`: "x", "y" or "xy").
+    """
+
+    def __init__(
+        self, figure: Figure, description: str, fixed: str = "", wide: bool = False
+    ) -> None:
         super().__init__()
-        self._description, self._wide = description, wide
+        self._figure, self._description, self._fixed, self._wide = figure, description, fixed, wide
+        self._scenery = {artist for ax in figure.axes for artist in _contents(ax)}
+        self._backdrop: str | None = None
 
-    def show(self, frame: Frame, draw: Callable[[Figure], Any]) -> None:
+    def show(self, frame: Frame, draw: Callable[[], object]) -> None:
+        """`draw` is called once the last picture is wiped from the figure."""
         with drawing():
-            figure = Figure(layout="constrained")
-            draw(figure)
-            picture = inline_svg(figure, self._description)
-        self.value = render(
-            "explorer.html", frame=frame_html(frame), picture=picture, wide=self._wide
-        )
+            for artist in self._drawn():
+                artist.remove()
+            for ax in self._figure.axes if self._fixed != "xy" else []:
+                ax.relim()
+            draw()
+            if self._backdrop is None:
+                self._backdrop = self._draw_backdrop()
+            picture = self._backdrop + inline_svg(self._figure, self._description)
+        frame_ = frame_html(frame)
+        self.value = render("explorer.html", frame=frame_, picture=picture, wide=self._wide)
+
+    def _drawn(self) -> list[Artist]:
+        return [a for ax in self._figure.axes for a in _contents(ax) if a not in self._scenery]
+
+    def _draw_backdrop(self) -> str:
+        inline_svg(self._figure)  # which lays the figure out, for good
+        self._figure.set_layout_engine(None)
+        still, changing = list(self._scenery), self._drawn()
+        for ax in self._figure.axes:
+            (still if "x" in self._fixed else changing).append(ax.xaxis)
+            (still if "y" in self._fixed else changing).append(ax.yaxis)
+            (still if self._fixed == "xy" else changing).extend(ax.spines.values())
+        changing = [artist for artist in changing if artist.get_visible()]
+        _set_visible(changing, False)
+        backdrop = inline_svg(self._figure)
+        _set_visible(changing, True)
+        _set_visible(still, False)
+        return backdrop
+
+
+def _set_visible(artists: Iterable[Artist], visible: bool) -> None:
+    for artist in artists:
+        artist.set_visible(visible)
+
+
+def _contents(ax: Axes) -> list[Artist]:
+    legend = ax.get_legend()
+    return [*ax.lines, *ax.collections, *ax.texts, *ax.patches, *ax.images, *filter(None, [legend])]
 
 
 def menu(label: str, options: Iterable[Any], value: object = None) -> widgets.Dropdown:

@@ -1,5 +1,6 @@
 """A run for use elsewhere: a figure for a report, or the player as one file."""
 
+from io import StringIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 
 from chemolab.display.html import render
 from chemolab.display.player import reel
-from chemolab.display.svg import as_svg, drawing
+from chemolab.display.svg import drawing
 from chemolab.explain import story_of
 from chemolab.inputs import InputError, choice
 from chemolab.run import AnyRun
@@ -20,7 +21,10 @@ class ReportFigure(Figure):
     """A figure that shows itself once in a notebook, with no need of pyplot."""
 
     def _ipython_display_(self) -> None:
-        display({"image/svg+xml": as_svg(self), "text/plain": repr(self)}, raw=True)
+        svg = StringIO()
+        with drawing():
+            self.savefig(svg, format="svg")
+        display({"image/svg+xml": svg.getvalue(), "text/plain": repr(self)}, raw=True)
 
 
 def plot(run: AnyRun, ax: Axes | None = None, **options: Any) -> Figure:

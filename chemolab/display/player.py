@@ -4,10 +4,9 @@ from typing import Any
 
 import anywidget
 import traitlets
-from matplotlib.figure import Figure
 
 from chemolab.display.html import asset, frame_html, render
-from chemolab.display.svg import drawing, inline_svg
+from chemolab.display.svg import compact, drawing, inline_svg, page_figure
 from chemolab.explain import story_of
 from chemolab.explain.story import left_out, place_of
 from chemolab.inputs import InputError
@@ -19,8 +18,8 @@ def reel(run: AnyRun) -> dict[str, Any]:
     story = story_of(run)
     steps, count = [0, *story.played()], len(run.steps)
     with drawing():
-        figure = Figure(layout="constrained")
-        picture = inline_svg(figure, story.scene(figure))
+        figure = page_figure()
+        picture = compact(inline_svg(figure, story.scene(figure)))
     gaps = [
         (a + 1, b - 1) for a, b in zip(steps, [*steps[1:], count + 1], strict=True) if b > a + 1
     ]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from io import StringIO
 
 from markupsafe import Markup, escape
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from chemolab.explain.drawing import INK, PAPER, TAG, style
@@ -17,6 +18,7 @@ IN_A_TAG = r"(?=[^<>]*>)"
 
 @contextmanager
 def drawing() -> Iterator[None]:
+    """Figures are made and written within this."""
     with style(), warnings.catch_warnings():
         # The browser draws the text, in its own fonts; matplotlib only measures it.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
@@ -24,17 +26,19 @@ def drawing() -> Iterator[None]:
         yield
 
 
-def as_svg(figure: Figure, transparent: bool = False) -> str:
-    buffer = StringIO()
-    with drawing():
-        blank = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(buffer, format="svg", metadata=blank, transparent=transparent)
-    return buffer.getvalue()
+def page_figure() -> Figure:
+    """A figure with no background, to be shown by `inline_svg`."""
+    return Figure(layout="constrained", dpi=72, frameon=False)
 
 
-def inline_svg(figure: Figure, description: str) -> Markup:
-    """An element for a page, in the page's own colours."""
-    svg = as_svg(figure, transparent=True)
+def inline_svg(figure: Figure, description: str = "") -> Markup:
+    """An element for a page, in the page's own colours. Without a description it is decoration."""
+    for ax in figure.axes:
+        ax.patch.set_visible(False)
+    buffer, no_credits = StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    # Not savefig, which draws everything twice.
+    FigureCanvasSVG(figure).print_svg(buffer, metadata=no_credits)
+    svg = buffer.getvalue()
     svg = svg[svg.index("<svg") :]
     for pattern, replacement in (
         (r"<style.*?</style>", ""),  # it would style the whole page
@@ -43,13 +47,16 @@ def inline_svg(figure: Figure, description: str) -> Markup:
         (r"</a>", "</g>"),
         (INK + IN_A_TAG, "currentColor"),
         (PAPER + IN_A_TAG, "var(--cl-paper)"),
-        (r">\n\s*<", "><"),
     ):
         svg = re.sub(pattern, replacement, svg)
-    svg = re.sub(r'(?<=<path d=")[^"]*', _shorter_path, svg)
-    return Markup(svg.replace("<svg", f'<svg role="img" aria-label="{escape(description)}"', 1))
+    role = f'role="img" aria-label="{escape(description)}"' if description else 'aria-hidden="true"'
+    return Markup(svg.replace("<svg", f"<svg {role}", 1))
 
 
-def _shorter_path(path: re.Match[str]) -> str:
-    """A hundredth of a point is finer than any screen."""
-    return re.sub(r"(?<=\.\d\d)\d+|\n", "", path[0])
+def compact(svg: Markup) -> Markup:
+    """About half the size: a hundredth of a point is finer than any screen."""
+
+    def shorter(path: re.Match[str]) -> str:
+        return re.sub(r"(?<=\.\d\d)\d+|\n", "", path[0])
+
+    return Markup(re.sub(r">\n\s*<", "><", re.sub(r'(?<=<path d=")[^"]*', shorter, svg)))

@@ -15,7 +15,8 @@ def read_typed(text: str) -> pd.DataFrame:
     """One line of numbers is one variable. Otherwise a line is a sample: `name: 1.5 2`."""
     if len(text) > 10_000:
         raise InputError("That is too much for this box. Give a large table to cl.cluster.")
-    names, rows, places = [], [], []
+    rows: list[list[float]] = []
+    names, places = [], []
     for place, line in enumerate(text.splitlines(), 1):
         name, _, values = line.replace("：", ":").rpartition(":")
         if line.strip():

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.tree import Cluster, Clustering, MergeStep
-from chemolab.explain.dendrogram import MOST_CLASSES, growing_tree, is_inversion, whole_tree
-from chemolab.explain.drawing import class_codes
+from chemolab.explain.cluster_scenes import growing_tree, panels
+from chemolab.explain.dendrogram import is_inversion, whole_tree
 from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence, Working
 from chemolab.explain.linkage import RULES, new_entry
 from chemolab.explain.story import BY_HAND, Story
@@ -79,7 +79,7 @@ class ClusterStory(Story[Clustering]):
         )
 
     def scene(self, figure: Figure) -> str:
-        growing_tree(figure, self.run)
+        growing_tree(self.run, *panels(figure, self.run))
         return "The dendrogram, which gains a bar at the height of each merge."
 
     def plot(self, ax: Axes, **options: Any) -> None:
@@ -90,7 +90,7 @@ class ClusterStory(Story[Clustering]):
     def plot_size(self, **options: Any) -> tuple[float, float]:
         n = len(self.run.samples)
         return (
-            (6.5, max(1.2 + 0.3 * min(n, 12), 1 + 0.15 * n)) if self._named(options) else (9, 4.6)
+            (6.5, max(1.2 + 0.3 * min(n, 12), 1 + 0.15 * n)) if self._named(options) else (8.2, 4.6)
         )
 
     def _named(self, options: dict[str, Any]) -> bool:
@@ -131,7 +131,7 @@ class ClusterStory(Story[Clustering]):
         def entry(a: Cluster, b: Cluster) -> Cell:
             D = self.run.distance(a, b)
             is_new = a in new or b in new
-            mark = "chosen" if D <= minimum * (1 + TIE) else "new" if is_new else ""
+            mark = "chosen" if minimum * (1 + TIE) >= D else "new" if is_new else ""
             return Cell(number(D), mark=mark)  # type: ignore[arg-type]
 
         rows = [
@@ -228,29 +228,3 @@ class ClusterStory(Story[Clustering]):
             return step.tied
         # Single linkage reaches the same clusters at the same heights in any order.
         return step.contested and (name != "single" or self.run.ties == "pairwise")
-
-
-def groups_frame(run: Clustering, height: float | None = None, groups: int | None = None) -> Frame:
-    """What a cut leaves: each group's members, or its count of each known class."""
-    clusters = run.clusters_at(height=height, groups=groups)
-    codes, classes = class_codes(run.samples)
-    counted = len(run.samples) > BY_HAND and 0 < len(classes) <= MOST_CLASSES
-    listed = sorted(sorted(enumerate(clusters, 1), key=lambda item: -item[1].size)[:BY_HAND])
-    rows = []
-    for group, cluster in listed:
-        members = list(cluster.members)
-        if counted:
-            counts = np.bincount(codes[members], minlength=len(classes))
-            cells = [Cell(str(count), mark="" if count else "faint") for count in counts]
-        else:
-            cells = [Cell(braces(map(str, run.samples.names[members])))]
-        rows.append([Cell(str(group)), Cell(str(cluster.size)), *cells])
-    caption = "" if len(rows) == len(clusters) else say("The {rows} largest", rows=len(rows))
-    blocks: list[Block] = [
-        Grid(caption, ["group", "n", *(classes if counted else ["members"])], rows)
-    ]
-    if height is not None:
-        text = "Merges at or below {height} are kept, and those above it are undone."
-        blocks.insert(0, Sentence(say(text, height=float(height))))
-    title = "1 group" if len(clusters) == 1 else say("{count:,} groups", count=len(clusters))
-    return Frame(title, blocks)

@@ -1,19 +1,18 @@
-"""The tree of a clustering: growing step by step, or whole and cut."""
+"""The tree of a clustering: its branches, the known classes of its leaves, and a cut."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.tree import Cluster, Clustering
 from chemolab.explain import drawing as draw
-from chemolab.explain.drawing import GREY, INK, ORANGE, PAPER
-from chemolab.explain.sample_map import NAMED, SampleMap, hull
+from chemolab.explain.drawing import GREY, INK, PAPER
+from chemolab.explain.sample_map import NAMED
 from chemolab.explain.words import say
 from chemolab.run import Array
 
@@ -27,7 +26,7 @@ def is_inversion(merge: Cluster) -> bool:
 
 def height_name(run: Clustering) -> str:
     if run.linkage.name == "ward":
-        return "Ward distance, √(2 ΔW)"
+        return "Ward distance, √(2ΔW)"
     metric = f"{run.metric.name.capitalize()} distance" if run.metric else "Distance"
     return say("{metric}, {linkage} linkage", metric=metric, linkage=run.linkage.name)
 
@@ -54,7 +53,7 @@ class Dendrogram:
         """From (place, height) to the axes' (x, y)."""
         return np.array(points)[..., :: -1 if self.named else 1]
 
-    def brackets(self, colours: Sequence[str] | str, bolder: float = 0) -> LineCollection:
+    def brackets(self, ink: str, bolder: float = 0) -> LineCollection:
         """One bar for each merge, with a leg to every part, however many there are."""
         paths = []
         for merge in self.run.merges:
@@ -64,7 +63,7 @@ class Dendrogram:
                 for height in (merge.height, part.height, merge.height)
             ]
             paths.append(self.xy(legs[1:-1]))
-        lines = LineCollection(paths, colors=colours, linewidths=self.width + bolder, clip_on=False)
+        lines = LineCollection(paths, colors=ink, linewidths=self.width + bolder, clip_on=False)
         self.ax.add_collection(lines, autolim=False)
         return lines
 
@@ -104,20 +103,20 @@ class Dendrogram:
             crosses = below < height  # not so after an inversion or a tie: no height gives this cut
         else:
             crosses = True
-        self.top = max(self.top, height)
+        self.top = max(self.top, height / 1.1)
         if crosses:
             (self.ax.axvline if self.named else self.ax.axhline)(height, c=GREY, ls="--", lw=1.5)
         if len(clusters) <= NAMED:
-            for number, cluster in enumerate(clusters, 1):
-                x, y = self.xy([(self.at(cluster), height if crosses else cluster.height)])[0]
-                disc = {"boxstyle": "circle,pad=0.2", "fc": PAPER, "ec": INK, "lw": 0.8}
-                self.ax.text(x, y, str(number), ha="center", va="center", fontsize=9, bbox=disc)
+            spots = self.xy([(self.at(c), height if crosses else c.height) for c in clusters])
+            self.ax.plot(*spots.T, "o", ms=15, mfc=PAPER, mec=INK, mew=0.8, clip_on=False)
+            for number, (x, y) in enumerate(spots, 1):
+                self.ax.text(x, y, str(number), ha="center", va="center_baseline", fontsize=9)
 
     def finish(self) -> None:
         """Scales and labels, once all that needs room is drawn."""
         ax, n = self.ax, len(self.order)
         ticks = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, self.top))
-        limits = (-self.foot, self.top * (1.12 if self.named else 1.05))
+        limits = (-self.foot, self.top * 1.12)
         ticks = ticks[(ticks >= 0) & (ticks <= limits[1])]
         if self.named:
             names = self.run.samples.names[self.order]
@@ -127,20 +126,31 @@ class Dendrogram:
             draw.label_axes(ax, height_name(self.run))
         else:
             ax.set(xticks=[], yticks=ticks, ylim=limits, xlim=(-0.5 - n / 100, n * 1.01 - 0.5))
-            draw.label_axes(ax, say("{n:,} samples", n=n), height_name(self.run))
-            ax.yaxis.label.set_fontsize(10)
-            if self.foot:  # the label would otherwise run into the names of the classes
-                ax.yaxis.label.set(y=1, horizontalalignment="right")
+            draw.label_axes(ax, say("{n:,} samples", n=n))
+            ax.text(0.01, 1, height_name(self.run), transform=ax.transAxes, va="top", fontsize=10)
+            ax.yaxis.set_label_coords(0, 0)  # or it measures every tick, to place no label
         ax.spines["left" if self.named else "bottom"].set_visible(False)
         ax.spines["bottom" if self.named else "left"].set_bounds(0, limits[1])
 
-    def colours(self, codes: np.ndarray) -> list[str]:
-        """A merge has the colour of its samples if they all have the same."""
+    def branches(self, codes: np.ndarray) -> None:
+        """The whole tree. A branch has the colour of its samples' code, if they all have one."""
         pure: dict[Cluster, int] = {}
+        strokes: dict[int, list[tuple[float, float]]] = defaultdict(list)
+        lift = (np.nan, np.nan)
         for merge in self.run.merges:
-            found = {pure[part] if part.parts else codes[part.first] for part in merge.parts}
-            pure[merge] = found.pop() if len(found) == 1 else -1
-        return [INK if c < 0 else draw.colour(c) for c in pure.values()]
+            found = [pure[part] if part.parts else codes.item(part.first) for part in merge.parts]
+            pure[merge] = found[0] if len(set(found)) == 1 else -1
+            tops = [(self.at(part), merge.height) for part in merge.parts]
+            strokes[pure[merge]] += [tops[0], tops[-1], lift]
+            for part, code, top in zip(merge.parts, found, tops, strict=True):
+                strokes[code] += [(top[0], part.height), top, lift]
+        by_colour: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        for code in sorted(strokes):
+            by_colour[INK if code < 0 else draw.colour(code)] += strokes[code]
+        paths = [self.xy(points) for points in by_colour.values()]
+        lines = LineCollection(paths, colors=list(by_colour), lw=self.width, capstyle="projecting")
+        lines.set_clip_on(False)
+        self.ax.add_collection(lines, autolim=False)
 
 
 def group_codes(run: Clustering, clusters: Sequence[Cluster]) -> np.ndarray:
@@ -156,20 +166,18 @@ def whole_tree(
     named: bool,
     height: float | None = None,
     groups: int | None = None,
-    by_group: bool = False,
 ) -> None:
-    """Coloured by known class; by the groups of the cut if asked, or if no class is known."""
+    """Coloured by known class; or if none is known, by the groups of the cut."""
     tree = Dendrogram(ax, run, named)
     is_cut = height is not None or groups is not None
     clusters = run.clusters_at(height=height, groups=groups) if is_cut else []
-    by_class = bool(tree.classes) and not by_group
+    by_class = bool(tree.classes)
     if by_class or is_cut:
-        tree.brackets(tree.colours(tree.codes if by_class else group_codes(run, clusters)))
+        tree.branches(tree.codes if by_class else group_codes(run, clusters))
     else:
         tree.brackets(INK)
-    if by_class or not named:
-        tree.class_marks(coloured=by_class)
-    if by_class and named and tree.foot:
+    tree.class_marks()
+    if named and tree.foot:
         draw.class_legend(ax, tree.classes)
     if len(run.samples) <= NAMED:
         for merge in filter(is_inversion, run.merges):
@@ -177,58 +185,3 @@ def whole_tree(
     if is_cut:
         tree.cut_line(clusters, height)
     tree.finish()
-
-
-def panels(figure: Figure, run: Clustering) -> tuple[SampleMap | None, Axes]:
-    """The samples above the tree, if we know where they lie."""
-    m = len(run.samples.variables)
-    if m == 0:
-        figure.set_size_inches(4.8, 3.6)
-        return None, figure.add_subplot()
-    heights = (1.35, 3.1) if m == 1 else (2.4, 3.0)
-    figure.set_size_inches(4.8, sum(heights))
-    above, below = figure.subfigures(2, height_ratios=heights)
-    return SampleMap(above.add_subplot(), run.samples), below.add_subplot()
-
-
-def growing_tree(figure: Figure, run: Clustering) -> None:
-    """Each merge appears at its step, in the tree and as an outline around its samples."""
-    samples, ax = panels(figure, run)
-    formed = {merge: k for k, step in enumerate(run.steps, 1) for merge in step.merges}
-    always = [draw.since(k) for k in formed.values()]
-    just_now = [draw.answer_to(k) for k in formed.values()]
-    tree = Dendrogram(ax, run, named=len(run.samples) <= MOST_NAMES)
-    tree.brackets(INK).set_urls(always)
-    tree.brackets(ORANGE, bolder=1.5).set_urls(just_now)
-    tree.class_marks()
-    if len(run.samples) <= NAMED:
-        for merge, url in zip(formed, always, strict=True):
-            tree.annotate(merge, merge.label, url)
-    if not tree.named:  # a level line shows how far the tree has grown
-        levels = [[(0, step.height), (len(run.samples), step.height)] for step in run.steps]
-        level = LineCollection(levels, colors=ORANGE, linewidths=0.8, alpha=0.6)
-        level.set_urls([draw.answer_to(k) for k in range(1, len(levels) + 1)])
-        ax.add_collection(level, autolim=False)
-    tree.finish()
-    if samples is None:
-        return
-    outlines: dict[Cluster, Array] = {}
-    for merge in formed:
-        pieces = [outlines[p] if p.parts else samples.outline([p.first]) for p in merge.parts]
-        outlines[merge] = hull(np.concatenate(pieces))
-    absorbed = {part: k for merge, k in formed.items() for part in merge.parts}
-    standing = [draw.during((k + 0.5, absorbed.get(merge, k + 1))) for merge, k in formed.items()]
-    for ink, urls, width in ((GREY, standing, 1), (ORANGE, just_now, 2)):
-        shapes = PolyCollection(list(outlines.values()), fc=to_rgba(ink, 0.16), ec=ink, lw=width)
-        shapes.set(urls=urls, zorder=3 if ink == ORANGE and not tree.named else 1)
-        samples.ax.add_collection(shapes, autolim=False)
-    samples.points()
-    draw.class_legend(samples.ax, tree.classes)
-
-
-def cut_tree(figure: Figure, run: Clustering, height: float) -> None:
-    """The samples and the tree, both coloured by the groups that a threshold leaves."""
-    samples, ax = panels(figure, run)
-    whole_tree(ax, run, len(run.samples) <= MOST_NAMES, height=height, by_group=True)
-    if samples is not None:
-        samples.points(group_codes(run, run.clusters_at(height=height, groups=None)))

@@ -20,27 +20,27 @@ METRICS = {
     "manhattan": (
         "The Manhattan distance (绝对值距离) adds up the gaps between two samples, whatever their "
         "signs.",
-        Formula(r"d_{ij} = \sum_k |x_{ik} - x_{jk}|", "d_ij = Σ_k |x_ik − x_jk|"),
+        Formula(r"d_{ij} = \sum_k \left|x_{ik} - x_{jk}\right|", "d_ij = Σ_k |x_ik − x_jk|"),
         "|Δ|",
     ),
     "euclidean": (
-        "The Euclidean distance (欧氏距离) is the straight line between two samples: square each "
-        "gap, add up, and take the root.",
+        "The Euclidean distance (欧氏距离) is the straight line between two samples: square "
+        "each gap, add up, and take the root.",
         Formula(r"d_{ij} = \sqrt{\sum_k (x_{ik} - x_{jk})^2}", "d_ij = √[Σ_k (x_ik − x_jk)²]"),
         "Δ²",
     ),
     "minkowski": (
-        "The Minkowski distance (闵可夫斯基距离) raises each gap to the power p, adds up, and takes "
-        "the p-th root.",
+        "The Minkowski distance (闵可夫斯基距离) raises each gap to the power p, adds up, and "
+        "takes the p-th root.",
         Formula(
-            r"d_{ij} = \left(\sum_k |x_{ik} - x_{jk}|^p\right)^{1/p}",
+            r"d_{ij} = \left(\sum_k \left|x_{ik} - x_{jk}\right|^p\right)^{1/p}",
             "d_ij = [Σ_k |x_ik − x_jk|^p]^(1/p)",
         ),
         "|Δ|ᵖ",
     ),
     "chebyshev": (
         "The Chebyshev distance (切比雪夫距离) is the largest gap in any one variable.",
-        Formula(r"d_{ij} = \max_k |x_{ik} - x_{jk}|", "d_ij = max_k |x_ik − x_jk|"),
+        Formula(r"d_{ij} = \max_k \left|x_{ik} - x_{jk}\right|", "d_ij = max_k |x_ik − x_jk|"),
         "|Δ|",
     ),
     "cosine": (
@@ -86,9 +86,9 @@ class DistanceStory(Story[Distances]):
     def opening(self) -> Frame:
         samples, metric = self.run.samples, self.run.metric
         words, formula, _ = METRICS[metric.name]
-        blocks: list[Block] = [Sentence(words), formula]
+        blocks: list[Block] = [Sentence(words)]
         if len(samples) > 2:
-            blocks.append(measurements(self.run.samples, samples.X, "The samples"))
+            blocks += [formula, measurements(samples, samples.X, "The samples")]
         if metric.whitening is not None and metric.whitening.shape[1] < len(samples.variables):
             text = (
                 "The {m} variables vary in only {rank} independent directions, as when they sum "
@@ -102,7 +102,9 @@ class DistanceStory(Story[Distances]):
         pair, samples = self.run.steps[k - 1], self.run.samples
         a, b = samples.names[pair.i], samples.names[pair.j]
         m = len(samples.variables)
-        order = np.arange(m) if m <= BY_HAND else np.argsort(-abs(pair.terms), kind="stable")
+        order = (
+            list(range(m)) if m <= BY_HAND else np.argsort(-abs(pair.terms), stable=True).tolist()
+        )
         blocks: list[Block] = [self._shares(pair, order)]
         if 2 < len(samples) <= BY_HAND:
             blocks.append(self._triangle(k))
@@ -128,7 +130,7 @@ class DistanceStory(Story[Distances]):
         n = min(len(self.run.samples), PLAYED_SAMPLES)
         return range(1, n * (n - 1) // 2 + 1)
 
-    def _shares(self, pair: Pair, order: np.ndarray) -> Grid:
+    def _shares(self, pair: Pair, order: list[int]) -> Grid:
         samples, metric = self.run.samples, self.run.metric
         counted = pair.terms
         if metric.name == "chebyshev":
@@ -157,7 +159,7 @@ class DistanceStory(Story[Distances]):
         # In order of their shares, the very rows of an excerpt give the outcome away.
         return Grid("", ["variable", *names, *columns, "share"], rows, outcome=bool(len(rest)))
 
-    def _sum(self, pair: Pair, order: np.ndarray) -> list[Working]:
+    def _sum(self, pair: Pair, order: list[int]) -> list[Working]:
         samples, metric = self.run.samples, self.run.metric
         x, y = samples.X[pair.i], samples.X[pair.j]
         a, b = samples.names[pair.i], samples.names[pair.j]
@@ -204,11 +206,10 @@ class DistanceStory(Story[Distances]):
         return Grid("", ["d", *names[:-1]], [[*row, zero][: len(names)] for row in rows])
 
     def scene(self, figure: Figure) -> str:
-        figure.set_size_inches(4.8, 3.8)
-        self.profiles(figure.add_subplot(), self.played())
+        self.profiles(draw.one_panel(figure), self.played())
         return "The two samples' values, variable by variable, and the gaps between them."
 
-    def profiles(self, ax: Axes, steps: Sequence[int]) -> None:
+    def profiles(self, ax: Axes, steps: Sequence[int] = (1,)) -> None:
         samples = self.run.samples
         pairs = {k: self.run.steps[k - 1] for k in steps}
         x = draw.variable_axis(ax, samples.variables)
@@ -235,7 +236,7 @@ class DistanceStory(Story[Distances]):
         """Two samples as profiles; more as a shaded table."""
         samples, n = self.run.samples, len(self.run.samples)
         if n == 2:
-            self.profiles(ax, [1])
+            self.profiles(ax)
             return
         codes, classes = draw.class_codes(samples)
         order = np.argsort(codes, kind="stable")

@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedFormatter
 
 from chemolab.inputs import Samples
 from chemolab.run import Array
@@ -90,6 +92,11 @@ def style() -> AbstractContextManager[None]:
     return mpl.rc_context(settings)
 
 
+def one_panel(figure: Figure, width: float = 4.8, height: float = 3.8) -> Axes:
+    figure.set_size_inches(width, height)
+    return figure.add_subplot()
+
+
 def as_typed() -> dict[str, Any]:
     """Text properties for users' names, on axes that may have been made outside `style`."""
     return {"parse_math": False, "fontfamily": fonts()}
@@ -104,7 +111,12 @@ def label_axes(ax: Axes, x: object = "", y: object = "", title: str = "") -> Non
 
 def name_ticks(axis: Axis, names: Iterable[object], **text: Any) -> None:
     labels = [str(name) for name in names]
-    axis.set_ticks(range(len(labels)), labels, **as_typed(), **text)
+    if getattr(axis.get_major_formatter(), "seq", None) != labels:  # an explorer draws again
+        axis.set_ticks(range(len(labels)))
+        axis.set_major_formatter(FixedFormatter(labels))
+        for tick in axis.get_major_ticks():
+            for label in (tick.label1, tick.label2):
+                label.set(**as_typed(), **text)
 
 
 def colour(i: int) -> str:

@@ -47,8 +47,8 @@ RULES = {
         ),
     ),
     "ward": (
-        "Ward's method (离差平方和法): merge the clusters that add least, ΔW, to the sum of squares "
-        "within clusters. The tables hold D = √(2 ΔW); n is a cluster's number of members.",
+        "Ward's method (离差平方和法): merge the clusters that add least, ΔW, to the sum of "
+        "squares within clusters. The tables hold D = √(2ΔW); n is a cluster's number of members.",
         Formula(
             r"D_{rk}^2 = \frac{(n_p + n_k) D_{pk}^2 + (n_q + n_k) D_{qk}^2 - n_k D_{pq}^2}"
             r"{n_p + n_q + n_k}",

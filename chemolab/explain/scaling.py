@@ -20,15 +20,18 @@ STANDARDISE = Formula(
     r"z = \frac{x - \bar{x}}{s}, \quad s^2 = \frac{\sum (x - \bar{x})^2}{n - 1}",
     "z = (x − mean) / s, s² = Σ (x − mean)² / (n − 1)",
 )
-STRETCH = Formula(
-    r"z = \text{low} + (\text{high} - \text{low}) \frac{x - x_{\min}}{x_{\max} - x_{\min}}",
-    "z = low + (high − low) (x − min) / (max − min)",
-)
-STRETCH_REVERSED = Formula(
-    r"z = \text{low} + (\text{high} - \text{low}) \frac{x_{\max} - x}{x_{\max} - x_{\min}}",
-    "z = low + (high − low) (max − x) / (max − min)",
-)
 DRAWN = 60  # samples that the player's picture holds
+
+
+def stretch_formula(step: Stretched) -> Formula:
+    tex, text = (r"x_{\max} - x", "max − x") if step.reverse else (r"x - x_{\min}", "x − min")
+    start = ""
+    if (step.low, step.high) != (0, 1):
+        start = f"{number(step.low)} + {operand(step.high - step.low)} × "
+    return Formula(
+        rf"z = {start}\frac{{{tex}}}{{x_{{\max}} - x_{{\min}}}}",
+        f"z = {start}({text}) / (max − min)",
+    )
 
 
 class ScalingStory(Story[Scaling]):
@@ -49,10 +52,10 @@ class ScalingStory(Story[Scaling]):
         first = self.run.steps[0]
         if isinstance(first, Stretched):
             text = "Range scaling (极差标准化) stretches each variable to run from {low} to {high}."
-            return [Sentence(say(text, low=first.low, high=first.high)), STRETCH]
+            return [Sentence(say(text, low=first.low, high=first.high))]
         text = (
-            "Autoscaling (标准差标准化) takes each variable in turn, subtracts its mean and divides "
-            "by its standard deviation s."
+            "Autoscaling (标准差标准化) takes each variable in turn, subtracts its mean and "
+            "divides by its standard deviation s."
         )
         return [Sentence(text), STANDARDISE]
 
@@ -101,7 +104,7 @@ class ScalingStory(Story[Scaling]):
         span = f"{number(step.largest)} − {operand(step.smallest)}"
         blocks: list[Block] = [
             self._grid(x, {gain: step.gain(x), "z": step.z}),
-            STRETCH_REVERSED if step.reverse else STRETCH,
+            stretch_formula(step),
             Working(["max − min", span, number(step.span)]),
         ]
         if step.reverse:
@@ -161,7 +164,12 @@ class ScalingStory(Story[Scaling]):
                 faint = [np.column_stack([x, z]) for z in rows]
                 ax.add_collection(LineCollection(faint, colors=draw.colour(c), lw=0.6, alpha=0.3))
             every = len(x) // 21 + 1  # a class's mean, with markers to tell it by
-            look = {"marker": draw.marker(c), "markevery": every, "mec": draw.PAPER, "mew": 0.5}
+            look: dict[str, Any] = {
+                "marker": draw.marker(c),
+                "markevery": every,
+                "mec": draw.PAPER,
+                "mew": 0.5,
+            }
             ax.plot(x, rows.mean(axis=0), c=draw.colour(c), lw=2, zorder=3, **look)
         ax.set_ylabel("scaled value, z")
         draw.class_legend(ax, classes)
@@ -182,8 +190,8 @@ class SNVStory(ScalingStory):
 
     def rule(self) -> list[Block]:
         text = (
-            "SNV (标准正态变量变换) takes each spectrum in turn, subtracts its own mean and divides "
-            "by its own standard deviation s. Here n counts the points of one spectrum."
+            "SNV (标准正态变量变换) takes each spectrum in turn, subtracts its own mean and "
+            "divides by its own standard deviation s. Here n counts the points of one spectrum."
         )
         return [Sentence(text), STANDARDISE]
 

@@ -129,14 +129,20 @@ export default {
     const state = () => ({ step: model.get("step"), predict: model.get("predict") });
     let player;
     let reporting = false;
+    let waiting;
+    // The kernel hears of a move a moment later, so that painting comes first.
     function report({ step, predict }) {
-      reporting = true; // or the first change would come back before the second is made
-      model.set("step", step);
-      model.set("predict", predict);
-      reporting = false;
-      model.save_changes();
+      clearTimeout(waiting);
+      waiting = setTimeout(() => {
+        reporting = true; // or the first change would come back before the second is made
+        model.set("step", step);
+        model.set("predict", predict);
+        reporting = false;
+        model.save_changes();
+      }, 50);
     }
     function load() {
+      clearTimeout(waiting);
       player?.stop();
       player = mount(el, model.get("reel"), state(), report);
     }

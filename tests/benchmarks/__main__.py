@@ -1,0 +1,79 @@
+"""Our speed as ratios against peers, in one run: uv run python -m tests.benchmarks"""
+
+import io
+import json
+import statistics
+import time
+import tracemalloc
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.cluster import hierarchy
+
+import chemolab as cl
+from chemolab.algorithms.linkage import LINKAGES
+from tests.benchmarks import in_browser
+
+
+def row(what, ours, peer, unit="ms"):
+    print(f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ours / peer:.2f} |", flush=True)
+
+
+def race(what, ours, peer, rounds=9):
+    """The two take turns, and the first round only warms them up."""
+    times = [], []
+    for _ in range(rounds + 1):
+        for call, taken in zip((ours, peer), times, strict=True):
+            start = time.perf_counter()
+            call()
+            taken.append(1e3 * (time.perf_counter() - start))
+    row(what, *(statistics.median(taken[1:]) for taken in times))
+
+
+def clustering():
+    X = np.random.default_rng(0).normal(size=(5000, 13))
+    for name in LINKAGES:
+        race(
+            f"{name} linkage, 2,000 by 13, against SciPy",
+            lambda name=name: cl.cluster(X[:2000], name),
+            lambda name=name: hierarchy.linkage(X[:2000], name),
+            rounds=21,
+        )
+    tracemalloc.start()
+    cl.cluster(X, "ward")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    row(
+        "peak memory, 5,000 samples, against one n-by-n matrix", peak / 1e6, 8 * 5000**2 / 1e6, "MB"
+    )
+
+
+def players():
+    for name in ("wine", "red_wine"):
+        run = cl.cluster(cl.autoscale(cl.dataset(name)).table, "ward")
+
+        def dendrogram(Z=run.to_scipy()):  # noqa: B008
+            figure = Figure()
+            hierarchy.dendrogram(Z, ax=figure.add_subplot())
+            figure.savefig(io.BytesIO())
+
+        size = len(json.dumps(cl.player(run).reel, ensure_ascii=False).encode()) / 1e6
+        what = f"building the player, {name} ({size:.1f} MB), against one dendrogram"
+        race(what, lambda run=run: cl.player(run), dendrogram, rounds=3)
+
+
+def widgets():
+    times = in_browser.measure()
+    for name, ours in times.items():
+        if name.startswith("player"):
+            row(f"{name}, against a bare slider", ours, times["bare slider"])
+            if peer := times.get(name.replace("player", "interact threshold")):
+                row(f"{name}, against interact", ours, peer)
+        elif peer := times.get(f"interact {name}"):
+            row(f"{name}, against interact", ours, peer)
+
+
+if __name__ == "__main__":
+    print("| What | Ours | Peer | Ratio |\n|:--|--:|--:|--:|")
+    for benchmark in (clustering, players, widgets):
+        benchmark()

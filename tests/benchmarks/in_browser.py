@@ -1,0 +1,92 @@
+"""Key press to paint in JupyterLab, for our widgets and for their peers."""
+
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+from tests.browser.lab import chromium, serve
+
+PAINT = Path(__file__).with_name("paint.js").read_text()
+ROUNDS, PRESSES = 4, 8
+
+SETUP = """
+import chemolab as cl, matplotlib.pyplot as plt
+from IPython.display import HTML
+from ipywidgets import interact
+from chemolab.explain.cluster_scenes import cuttable_tree
+from chemolab.explain.distances import DistanceStory
+small = cl.cluster([1, 2, 5, 7, 9, 10])
+wine = cl.dataset("wine")
+wines = cl.cluster(cl.autoscale(wine).table, "ward")
+def shown(draw, **figure):
+    draw(plt.figure(**figure))
+    plt.show()
+"""
+SLIDER, MENU = ".noUi-handle", "select >> nth=-1"
+
+# name: (cell, its control)
+CASES = {
+    "bare slider": (
+        'HTML(\'<input type="range" data-lm-suppress-shortcuts="true" '
+        'oninput="this.nextSibling.value = this.value"><output>50</output>\')',
+        "input",
+    ),
+    "player, example 3": ("cl.player(small, step=1)", ".cl-player"),
+    "player, wines": ("cl.player(wines, step=100)", ".cl-player"),
+    "player, red wines": (
+        'cl.player(cl.cluster(cl.autoscale(cl.dataset("red_wine")).table, "ward"), step=900)',
+        ".cl-player",
+    ),
+    "threshold, example 3": ("cl.explore.threshold(small, 1.9)", SLIDER),
+    "interact threshold, example 3": (
+        "interact(lambda h=1.9: shown(lambda f: cuttable_tree(f, small)(h)), h=(0, 3.3, 0.1));",
+        SLIDER,
+    ),
+    "threshold, wines": ("cl.explore.threshold(wines, 12)", SLIDER),
+    "interact threshold, wines": (
+        "interact(lambda h=12: shown(lambda f: cuttable_tree(f, wines)(h)), h=(0, 39));",
+        SLIDER,
+    ),
+    "linkage, wines": ('cl.explore.clustering(wine, "autoscale")', MENU),
+    "interact linkage, wines": (
+        "def tree(linkage):\n"
+        "    run = cl.cluster(cl.autoscale(wine).table, linkage)\n"
+        "    shown(lambda f: cl.plot(run, f.add_subplot(), groups=3), figsize=(6.4, 4.2))\n"
+        'interact(tree, linkage=["single", "complete"]);',
+        MENU,
+    ),
+    "metric, wines": ("cl.explore.distance(wine)", MENU),
+    "interact metric, wines": (
+        "def pair(to):\n"
+        '    shown(DistanceStory(cl.distances(wine).explain("W001", to)).scene)\n'
+        'interact(pair, to=["W178", "W177"]);',
+        MENU,
+    ),
+}
+
+
+def measure():
+    """The median milliseconds for each case. Cases take turns, so that all meet the same load."""
+    times = {name: [] for name in CASES}
+    pause = random.Random(0)
+    with tempfile.TemporaryDirectory() as home, serve(Path(home)) as lab, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        lab.run(page, lab.write("speed.ipynb", SETUP, *(cell for cell, _ in CASES.values())))
+        for _ in range(ROUNDS):
+            for i, (name, (_, control)) in enumerate(CASES.items(), 1):
+                cell = page.locator(".jp-CodeCell").nth(i)
+                cell.evaluate("cell => cell.scrollIntoView()")
+                output = cell.locator(".jp-OutputArea").first
+                output.locator(control).focus()
+                page.wait_for_timeout(500)
+                for press in range(PRESSES):
+                    output.evaluate(PAINT)
+                    # At any moment of the screen's refresh, as a person presses.
+                    page.wait_for_timeout(100 + 17 * pause.random())
+                    if control == MENU:
+                        output.locator(control).select_option(index=1 - press % 2)
+                    else:
+                        page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
+                    times[name].append(page.evaluate("window.painted"))
+    return {name: statistics.median(values) for name, values in times.items()}

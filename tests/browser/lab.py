@@ -1,0 +1,76 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the benchmark."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+COMMAND = Path(sys.executable).with_name("chemolab")
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@dataclass
+class Lab:
+    folder: Path
+    info: dict
+
+    @property
+    def url(self):
+        return self.info["url"]
+
+    def write(self, name, *cells):
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def run(self, page, name):
+        """Open a notebook and choose Run All Cells, as a learner does."""
+        page.goto(f"{self.url}lab/tree/{name}?reset&token={self.info['token']}")
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+        cells = sum(c.cell_type == "code" for c in nbformat.read(self.folder / name, 4).cells)
+        prompts = [f"[{number + 1}]:" for number in range(cells)]
+        expect(page.locator(".jp-CodeCell .jp-InputPrompt")).to_have_text(prompts, timeout=90_000)
+
+
+@contextmanager
+def serve(home, command=COMMAND, settings=None):
+    """`chemolab lab` on a copy of the course, with none of this user's Jupyter settings."""
+    places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = {**os.environ, **{name: str(home / name) for name in places}}
+    quiet = {"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
+    for name, values in {**quiet, **(settings or {})}.items():
+        path = home / f"JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with (home / "log").open("w") as log:
+        arguments = [command, "lab", str(home / "course"), "--no-browser"]
+        server = subprocess.Popen(arguments, env=environment, cwd=home, stdout=log, stderr=log)
+    try:
+        for _ in range(600):
+            if "is running at" in (home / "log").read_text() or server.poll() is not None:
+                break
+            time.sleep(0.1)
+        found = list(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json"))
+        assert found, (home / "log").read_text()
+        yield Lab(home / "course", json.loads(found[0].read_text()))
+    finally:
+        server.terminate()
+        server.wait(60)

@@ -1,0 +1,87 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+LESSONS = sorted(path.name for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
+EXAMPLE_3 = "import chemolab as cl\nrun = cl.cluster([1, 2, 5, 7, 9, 10])\n"
+
+
+def test_the_server_is_private_and_opens_on_the_start_page(lab, page):
+    assert lab.info["hostname"] == "127.0.0.1"
+    assert page.request.get(f"{lab.url}api/contents").status == 403
+    page.goto(f"{lab.url}?token={lab.info['token']}")
+    expect(page.get_by_role("heading", name="Start here")).to_be_visible()
+
+
+def test_the_player_steps_through_example_3(lab, page):
+    lab.run(page, lab.write("player.ipynb", EXAMPLE_3 + "p = cl.player(run)\np", "p.step"))
+    player, now = page.locator(".cl-player"), page.locator(".cl-now")
+    tree = player.locator(".cl-figure text:visible", has_text=re.compile(r"^G\d"))
+    player.get_by_label("Forward").click()
+    height = player.bounding_box()["height"]
+    expect(now).to_contain_text("D(7,3) = min{4, 3} = 3")
+    expect(tree).to_have_text(["G7", "G8"])
+
+    page.keyboard.press("ArrowLeft")
+    expect(tree).to_have_count(0)
+    player.get_by_label("Predict first").check()
+    for _ in range(3):  # ask step 1, answer it, ask step 2
+        page.keyboard.press("ArrowRight")
+    expect(now).to_contain_text("Step 2 of 3")
+    assert "G9" not in now.inner_text()
+    expect(now.locator(".cl-chosen").first).to_have_css("box-shadow", "none")
+    expect(tree).to_have_text(["G7", "G8"])
+    assert player.bounding_box()["height"] == height
+
+    player.get_by_role("button", name="Show answer").click()
+    assert "G9" in now.inner_text()
+    expect(tree).to_have_text(["G7", "G8", "G9"])
+    assert player.bounding_box()["height"] == height
+
+    # The step is a trait, which the kernel can read and set.
+    cell = page.locator(".jp-CodeCell").nth(1)
+    cell.locator(".cm-content").fill("print('was', p.step); p.step = 3")
+    page.wait_for_timeout(300)
+    page.keyboard.press("Control+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("was 2")
+    expect(now).to_contain_text("Step 3 of 3")
+
+
+def test_explorers_update_in_place(lab, page):
+    cells = EXAMPLE_3 + "cl.explore.threshold(run, 1.9)", "cl.explore.own_numbers()"
+    lab.run(page, lab.write("explore.ipynb", *cells))
+    threshold, own = page.locator(".cl-box").first, page.locator(".cl-box").nth(1)
+    expect(threshold).to_contain_text("4 groups")
+    height = threshold.bounding_box()["height"]
+    threshold.get_by_role("slider").press("ArrowRight")
+    expect(threshold).to_contain_text("2 groups")
+    assert threshold.bounding_box()["height"] == height
+
+    own.get_by_role("textbox").fill("1, 2, 5o")
+    expect(own.get_by_role("status")).to_contain_text("'5o' is not a number")
+    expect(own).to_contain_text("Clustering 6 samples")
+    own.get_by_role("textbox").fill("1, 2, 50")
+    expect(own).to_contain_text("Clustering 3 samples")
+
+
+def test_names_are_not_taken_for_formulas_or_markup(lab, page):
+    names = ["$a$ 茅台", "<i>α</i>"]
+    table = f"import chemolab as cl, pandas as pd\nrun = cl.cluster(pd.Series([1, 2], {names}))\n"
+    marker = "from IPython.display import Latex\nLatex('$x$')"
+    lab.run(page, lab.write("names.ipynb", table + "run", "cl.player(run)", marker))
+    expect(page.locator("mjx-container")).to_have_count(1)
+    for name in names:
+        expect(page.locator(".cl-static")).to_contain_text(name)
+        expect(page.locator(".cl-now")).to_contain_text(name)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_runs_with_no_warning_and_its_widgets_appear(lab, page, lesson):
+    lab.run(page, f"notebooks/{lesson}")
+    source = (lab.folder / "notebooks" / lesson).read_text(encoding="utf-8")
+    widgets = len(re.findall(r"cl\.player\(|cl\.explore\.", source))
+    expect(page.locator(".cl-player, .cl-explorer")).to_have_count(widgets)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    expect(page.locator("[data-mjx-error], .cl-stale")).to_have_count(0)

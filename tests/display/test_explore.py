@@ -1,0 +1,99 @@
+import re
+
+import pytest
+
+import chemolab as cl
+from chemolab.display.typed import read_typed
+
+
+def text(widget):
+    return " ".join(re.sub(r"<[^>]*>|&nbsp;", " ", widget.value).split())
+
+
+def test_the_threshold_gives_the_lectures_classes(example_3):
+    explorer = cl.explore.threshold(example_3, 0.5)
+    assert "6 groups" in text(explorer.view)
+    explorer.dials["height"].value = 2.5
+    assert "1 {x1, x2} 2 {x3, x4, x5, x6}" in text(explorer.view)
+
+
+def test_going_back_to_a_setting_gives_its_picture_again(wine):
+    explorer = cl.explore.clustering(wine, "autoscale", linkage="ward")
+
+    def picture():
+        return re.findall(r' d="([^"]*)"', explorer.view.value)
+
+    first = picture()
+    assert "all 64 58 56" in text(explorer.view)
+    explorer.dials["scaling"].value = "none"
+    assert picture() != first
+    explorer.dials["scaling"].value = "autoscale"
+    assert picture() == first
+
+
+@pytest.mark.parametrize("explore", [cl.explore.clustering, cl.explore.distance])
+def test_every_choice_in_every_menu_shows_something_new(wine, explore):
+    explorer = explore(wine[::9])
+    for name in {"scaling", "metric", "linkage"} & set(explorer.dials):
+        dial = explorer.dials[name]
+        for option in [*dial.options[1:], dial.options[0]]:
+            before = text(explorer.view) + text(explorer.message)
+            dial.value = option
+            assert text(explorer.view) + text(explorer.message) != before
+
+
+def test_an_impossible_choice_is_a_message_beside_the_last_picture(wine):
+    explorer = cl.explore.clustering(wine, linkage="ward")
+    picture = explorer.view.value
+    explorer.dials["metric"].value = "manhattan"
+    assert "needs metric" in text(explorer.message)
+    assert explorer.view.value == picture
+    explorer.dials["linkage"].value = "average"
+    assert text(explorer.message) == ""
+
+
+def test_own_numbers_replace_the_players_run():
+    explorer = cl.explore.own_numbers()
+    explorer.view.step = 3
+    explorer.dials["text"].value = "1 2 <b>"
+    assert "&lt;b&gt;&#39; is not a number" in explorer.message.value
+    explorer.dials["text"].value = "1 2 3"
+    assert (explorer.view.reel["steps"], explorer.view.step) == ([0, 1], 1)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1.5 -2 3",
+        "1.5, -2, 3,",
+        "1.5;-2;3",
+        "１．５，−２，３",
+        "1.5、-2、3",
+        "\n1.5\r\n\n-2\n3e0\n",
+    ],
+)
+def test_ways_of_typing_one_variable(typed):
+    assert read_typed(typed)["x"].tolist() == [1.5, -2, 3]
+
+
+def test_typed_names():
+    table = read_typed("oil 1: 1\t2\n茅台： 3,4")
+    assert table.T.to_dict("list") == {"oil 1": [1, 2], "茅台": [3, 4]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        (" ", "Type some numbers"),
+        ("1 2\n\n3", "Line 3 has 1 values, but line 1 has 2"),
+        ("1 2\n3 4o", "Line 2: '4o' is not a number"),
+        ("1 nan", "'nan' is not a number"),
+        ("1,5 2,5", "is '1,5' one number or several"),
+        ("1,,2", "a value is missing"),
+        ("a:\nb:", "Line 1 has no numbers"),
+        ("1 " * 31, "up to 30 samples"),
+    ],
+)
+def test_typing_mistakes(typed, message):
+    with pytest.raises(cl.InputError, match=message):
+        read_typed(typed)

@@ -1,0 +1,105 @@
+import html
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import chemolab as cl
+from chemolab.display.player import reel
+from chemolab.explain.drawing import fonts
+
+METHODS = [cl.distances, cl.autoscale, cl.range_scale, cl.snv, cl.cluster]
+TABLES = {
+    "two samples": lambda: [[1, 2], [3, 5]],
+    "identical samples": lambda: [[1, 1, 1]] * 4,
+    "collinear": lambda: [[1, 2, 3], [2, 4, 6], [4, 8, 12]],
+    "tiny": lambda: np.array([[1, 2], [2, 4], [7, 1]]) * 1e-12,
+    "a class missing": lambda: pd.DataFrame({"class": ["a", None], "x": [1, 2], "y": [5, 3]}),
+    "many classes": lambda: cl.dataset("wine")[:40].assign(**{"class": range(40)}),
+    "oils": lambda: cl.dataset("vegetable_oils"),
+    "spectra": lambda: cl.dataset("oregano")[::30],
+}
+
+
+def svg_of(run):
+    shell = reel(run)["shell"]
+    return ElementTree.fromstring(
+        shell[shell.index('<svg role="img"') : shell.rindex("</svg>") + 6]
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("table", TABLES)
+def test_every_frame_and_figure_can_be_made(method, table):
+    run = method(TABLES[table]())
+    made = reel(run)
+    for page in (*made["frames"], made["shell"], run._repr_html_(), repr(run)):
+        assert not re.search(r"\b(nan|None|inf)\b", page)
+    assert len(set(made["frames"])) == len(made["steps"]) > 1
+    cl.plot(run).savefig(io.BytesIO(), dpi=30)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_names_stay_as_typed_in_pages(method, odd_names, tmp_path):
+    run = method(odd_names)
+    for page in (run._repr_html_(), "".join(reel(run)["frames"])):
+        assert "</script>" not in page
+        for name in odd_names.index:
+            assert name in html.unescape(page)
+    cl.save(run, tmp_path / "steps.html")
+    assert (tmp_path / "steps.html").read_text(encoding="utf-8").count("</script>") == 2
+
+
+def test_names_stay_as_typed_in_the_players_figure(odd_names):
+    texts = {text.text for text in svg_of(cl.cluster(odd_names)).findall(".//{*}text")}
+    assert texts >= {*odd_names.index, *odd_names.columns[1:], *odd_names["class"]}
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("own_axes", [False, True])
+def test_names_stay_as_typed_in_a_report_without_a_warning(method, own_axes, odd_names, missing):
+    if len(fonts()) < 3:
+        missing("no Chinese font is installed (on Debian: fonts-noto-cjk)")
+    figure = cl.plot(method(odd_names), Figure().add_subplot() if own_axes else None)
+    figure.savefig(io.BytesIO(), dpi=30)  # a missing glyph warns, and a warning fails the test
+    with_dollars = [text for text in figure.findobj(Text) if "$" in text.get_text()]
+    assert not any(text.get_parse_math() for text in with_dollars)
+    assert {text.get_text() for text in figure.findobj(Text)} >= set(odd_names["class"])
+
+
+def test_a_many_way_merge_is_one_bar_with_a_leg_for_each_part(example_3):
+    figure = cl.plot(example_3)
+    bars = [path.vertices for path in figure.axes[0].collections[0].get_paths()]
+    assert len(bars) == 4
+    assert {y for x, y in bars[2] if x == 2} == {2, 3, 4.5}
+
+
+def test_a_long_run_says_what_it_leaves_out(wine):
+    assert "Steps 3 to 175 are not shown" in repr(cl.cluster(wine))
+    assert "Steps 191 to 15,753 are not shown" in reel(cl.distances(wine))["shell"]
+
+
+def test_saved_pages_are_small_and_fetch_nothing(example_3, wine, tmp_path):
+    for run, limit in ((example_3, 300e3), (cl.cluster(cl.autoscale(wine).table, "ward"), 2e6)):
+        cl.save(run, tmp_path / "steps.html")
+        page = (tmp_path / "steps.html").read_bytes()
+        assert len(page) < limit
+        assert set(re.findall(rb"https?://([\w.]+)", page)) == {b"www.w3.org"}  # XML namespaces
+
+
+def test_mistakes_in_showing(example_3, tmp_path):
+    for call, message in (
+        (lambda: cl.save(example_3, tmp_path / "lesson.ipynb"), r"choices are: \.html"),
+        (lambda: cl.save(example_3, tmp_path / "no" / "steps.html"), "Cannot write"),
+        (lambda: cl.player([1, 2]), "needs a run"),
+        (lambda: cl.player(example_3, step=4), "last step is 3"),
+        (lambda: cl.plot(example_3, hieght=2), "Did you mean 'height'"),
+    ):
+        with pytest.raises(cl.InputError, match=message):
+            call()
+    assert not list(tmp_path.iterdir())

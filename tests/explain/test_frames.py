@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+import chemolab as cl
+from chemolab.algorithms.linkage import LINKAGES
+from chemolab.algorithms.metrics import METRICS
+from chemolab.explain import story_of
+from chemolab.explain.frame import Grid, Sentence, Working
+from chemolab.explain.words import number
+from tests.explain.arithmetic import value
+
+
+def blocks(run, k, kind):
+    return [block for block in story_of(run).frame(k).blocks if isinstance(block, kind)]
+
+
+def said(run, k):
+    return " ".join(block.text for block in blocks(run, k, Sentence))
+
+
+def check_workings(run):
+    """Every side of every working equals its result, as far as four figures allow."""
+    checked = 0
+    for k in range(1, len(run.steps) + 1):
+        for working in blocks(run, k, Working):
+            if working.sides[0].startswith("G") or "…" in working.text:
+                continue
+            for side in working.sides[1:-1]:
+                expected = value(working.sides[-1])
+                assert value(side) == pytest.approx(expected, rel=5e-3, abs=2e-3), working.text
+                checked += 1
+    assert checked
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_each_new_entry_is_worked_rightly(linkage):
+    for seed in range(15):
+        check_workings(cl.cluster(np.random.default_rng(seed).integers(0, 5, (8, 2)), linkage))
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_each_distance_is_worked_rightly(metric):
+    X = np.random.default_rng(0).integers(-9, 9, (7, 3))
+    run = cl.distances(X, metric, p=2.5 if metric == "minkowski" else None)
+    check_workings(run)
+    shares = [value(row[-1].text.rstrip("%")) for row in blocks(run, 1, Grid)[0].rows]
+    assert sum(shares) == pytest.approx(100, abs=0.2)
+
+
+def test_each_scaling_is_worked_rightly():
+    X = np.random.default_rng(0).integers(-9, 9, (5, 3))
+    for run in (cl.autoscale(X), cl.snv(X), cl.range_scale(X), cl.range_scale(X, -1, 1, ["v2"])):
+        check_workings(run)
+
+
+def test_example_3_reads_as_the_blackboard(example_3):
+    before, after = blocks(example_3, 1, Grid)
+    assert (before.caption, after.caption) == ("D(0)", "D(1)")
+    assert [" ".join(cell.text for cell in row) for row in after.rows] == [
+        "G7 0",
+        "G3 3 0",
+        "G4 5 2 0",
+        "G8 7 4 2",
+    ]
+    marked = [
+        (row[0].text, column)
+        for row in before.rows
+        for cell, column in zip(row, before.header, strict=False)
+        if cell.mark == "chosen"
+    ]
+    assert marked == [("G2", "G1"), ("G6", "G5")]
+    assert "D(7,3) = min{4, 3} = 3" in [w.text for w in blocks(example_3, 1, Working)]
+    assert blocks(example_3, 2, Working)[0].text == "G9 = {G3, G4, G8} = {x3, x4, x5, x6}"
+
+
+def test_a_step_says_when_a_tie_could_have_changed_the_tree(example_3):
+    assert "tie matters" in said(cl.cluster([1, 2, 3, 4], "complete"), 1)
+    assert "order of the rows" in said(cl.cluster([1, 2, 3, 4], "complete", ties="pairwise"), 1)
+    assert "tie matters" not in said(cl.cluster([1, 2, 8, 9], "complete"), 1)
+    assert "tie matters" not in said(example_3, 2)
+
+
+def test_an_inversion_is_named():
+    run = cl.cluster([(0, 0), (10, 0), (5, 9), (30, 0)], "centroid")
+    assert ["inversion" in said(run, k) for k in (1, 2, 3)] == [False, True, False]
+
+
+def test_an_excerpt_shows_the_minimum_and_true_entries():
+    run = cl.cluster(cl.dataset("vegetable_oils"), "average")
+    for k, step in enumerate(run.steps, 1):
+        grids = blocks(run, k, Grid)
+        chosen = [cell.text for row in grids[0].rows for cell in row if cell.mark == "chosen"]
+        assert set(chosen) == {number(step.height)}
+        for grid, D in zip(grids, (run.matrix(k - 1), run.matrix(k)), strict=False):
+            assert len(grid.rows) == len(D) or f"of {len(D)} rows" in grid.caption
+            for head, *cells in grid.rows:
+                expected = D.loc[head.text, grid.header[1 : len(cells) + 1]]
+                assert [cell.text for cell in cells] == list(map(number, expected))
+
+
+@pytest.mark.parametrize(
+    ("x", "text"),
+    [
+        (3.0, "3"),
+        (-0.0, "0"),
+        (0.1 + 0.2, "0.3"),
+        (-(2**0.5), "−1.414"),
+        (1.52101, "1.52101"),
+        (12345.6789012, "12346"),
+        (999.99987654, "1000"),
+        (432857620.0, "4.329×10⁸"),
+        (1e-12, "1×10⁻¹²"),
+    ],
+)
+def test_numbers(x, text):
+    assert number(x) == text

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from chemolab import cli
+
+COURSE = Path(__file__).parents[1]
+
+
+def test_copying_adds_what_is_lacking_and_replaces_nothing(tmp_path):
+    lessons = len(list(COURSE.glob("notebooks/*.ipynb")))
+    assert cli.copy_course(COURSE, tmp_path) == lessons
+    (tmp_path / cli.START_PAGE).write_text("my notes")
+    (tmp_path / "notebooks/01_distances.ipynb").unlink()
+    assert cli.copy_course(COURSE, tmp_path) == 1
+    assert (tmp_path / cli.START_PAGE).read_text() == "my notes"
+
+
+def test_a_learner_inside_their_copy_gets_that_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = cli.default_folder()
+    assert folder == tmp_path / "chemolab-course"
+    cli.copy_course(COURSE, folder)
+    monkeypatch.chdir(folder / "notebooks")
+    assert cli.default_folder() == folder
+
+
+def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    result = CliRunner().invoke(cli.app, ["lab", str(tmp_path / "file")])
+    assert result.exit_code == 1
+    assert result.output.startswith("Cannot put the course in")

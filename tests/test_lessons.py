@@ -1,0 +1,26 @@
+"""How the lessons are stored. nbval runs them, and checks the numbers that they pin."""
+
+import re
+
+import nbformat
+import pytest
+
+from tests.tidy import NOTEBOOKS, tidied
+
+LESSONS = [path for path in NOTEBOOKS if path.parent.name == "notebooks"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_only_pinned_text_is_stored_and_links_lead_somewhere(path):
+    notebook = nbformat.read(path, 4)
+    is_tidy = notebook == tidied(path)
+    assert is_tidy, "outputs are stored: run python -m tests.tidy"
+    for cell in notebook.cells:
+        assert cell.get("outputs") or "nbval-check-output" not in cell.metadata.get("tags", [])
+        for target in re.findall(r"\]\(([^)]+\.ipynb)\)", cell.source):
+            assert (path.parent / target).exists()
+
+
+def test_the_start_page_maps_every_lesson():
+    start = LESSONS[0].read_text(encoding="utf-8")
+    assert [path.name for path in LESSONS[1:] if path.name not in start] == []
