@@ -1,7 +1,11 @@
 """Pattern recognition for chemometrics, with every calculation showing its work."""
 
 from chemolab.algorithms.cluster import cluster
+from chemolab.algorithms.cross_validation import cross_validate
 from chemolab.algorithms.distances import distances
+from chemolab.algorithms.knn import knn
+from chemolab.algorithms.learning_machine import learning_machine
+from chemolab.algorithms.pnn import pnn
 from chemolab.algorithms.scaling import autoscale, range_scale, snv
 from chemolab.data import dataset
 from chemolab.display import explore
@@ -14,11 +18,15 @@ __all__ = [
     "InputError",
     "autoscale",
     "cluster",
+    "cross_validate",
     "dataset",
     "distances",
     "explore",
+    "knn",
+    "learning_machine",
     "player",
     "plot",
+    "pnn",
     "range_scale",
     "save",
     "snv",

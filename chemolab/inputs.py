@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chemolab.run import Array, Run, read_only
+from chemolab.run import Array, Positions, Run, read_only
 
 Table = pd.DataFrame | pd.Series | np.ndarray | Sequence[Any]
 
@@ -47,6 +47,14 @@ class Samples:
             table.insert(0, "class", self.classes.array)
         return table
 
+    def class_codes(self) -> tuple[Positions, pd.Index]:
+        """Each sample's class as a place in a list, in order of appearance or else of number."""
+        if self.classes is None:
+            return np.zeros(len(self), dtype=int), pd.Index([])
+        by_size = pd.api.types.is_numeric_dtype(self.classes)
+        codes, labels = self.classes.factorize(sort=by_size, use_na_sentinel=False)
+        return codes, pd.Index(labels)
+
     def position(self, name: Hashable) -> int:
         """The row of the sample with this name."""
         rows = [i for i, known in enumerate(self.names) if known == name]
@@ -60,7 +68,14 @@ class Samples:
 def as_samples(table: Table, *, fewest: int = 2, most: int | None = None) -> Samples:
     """Check a table that has a row for each sample and a column for each variable."""
     frame, has_header = _as_frame(table, most)
-    is_class = np.array([_is_class(column) for column in frame.columns], dtype=bool)
+    headers = [h.strip().lower() if isinstance(h, str) else h for h in frame.columns.tolist()]
+    if "sample" in headers:  # numbered samples would otherwise pass for a measurement
+        column = frame.columns[headers.index("sample")]
+        raise InputError(
+            f"The column '{column}' holds names, not measurements. "
+            f"Make it the index: table.set_index('{column}')."
+        )
+    is_class = np.array([header == "class" for header in headers], dtype=bool)
     if is_class.sum() > 1:
         raise InputError(f"The table has several class columns: {listed(frame.columns[is_class])}.")
     classes = None
@@ -115,6 +130,8 @@ def choice(option: str, value: object, choices: Collection[str]) -> str:
     if name in choices:
         return name
     hint = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, choices, n=1))
+    if _is_row(value) or isinstance(value, Real):
+        hint = " A table goes in one pair of square brackets, as in [[5, 1], [2, 5]]."
     raise InputError(f"Unknown {option} {value!r}.{hint} The choices are: {', '.join(choices)}.")
 
 
@@ -137,10 +154,6 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     return ", ".join(names[:most]) + rest
 
 
-def _is_class(column: object) -> bool:
-    return isinstance(column, str) and column.strip().lower() == "class"
-
-
 def _is_row(item: object) -> bool:
     if isinstance(item, np.ndarray):
         return item.ndim > 0
@@ -158,11 +171,11 @@ def _as_frame(table: Table, most: int | None) -> tuple[pd.DataFrame, bool]:
         raise InputError(
             "A table is a pandas DataFrame, an array or a list of rows, such as "
             f"[[1, 2], [3, 4]]; this is of type {type(table).__name__}."
+            + (" Make it one with pd.DataFrame(...)." if isinstance(table, dict) else "")
         )
     if most is not None and len(table) > most:
         raise InputError(
-            f"The table has {len(table):,} samples. This method compares every pair of samples, "
-            f"and takes at most {most:,}."
+            f"The table has {len(table):,} samples. This method takes at most {most:,}."
         )
     if isinstance(table, pd.Series):
         return table.to_frame("v1" if table.name is None else table.name), table.name is not None
@@ -191,7 +204,8 @@ def _numbers(frame: pd.DataFrame) -> Array:
     if faults := [fault for k in doubtful if (fault := _not_a_number(frame.iloc[:, k]))]:
         raise InputError(
             f"Variables must be numbers, but {listed(faults, 5)}. Correct or drop them. "
-            "Sample names belong in the index, and classes in a column named 'class'."
+            "A column of sample names belongs in the index, by table.set_index(column), "
+            "and classes in a column named 'class'."
         )
     X = read_only(frame.to_numpy(dtype=object if doubtful else float, na_value=np.nan))
     unusable = ~(np.abs(X) <= LARGEST)

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.floating[Any]]
 Positions = NDArray[np.intp]
 
+TIE = 1e-9  # distances this close, relatively, are equal: 0.3 - 0.2 must tie with 0.2 - 0.1
+
 
 def read_only(values: ArrayLike) -> Array:
     """A copy that no later step can overwrite."""

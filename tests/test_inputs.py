@@ -37,6 +37,7 @@ def table(**columns):
         ([[[1, 2], [3, 4]], [[5, 6], [7, 8]]], "'v1' holds"),
         (np.ones((2, 2, 2)), "3 dimensions"),
         (pd.DataFrame([[1, 2], [3, 5]], columns=["Fe", "Fe"]), "share a name: Fe"),
+        (table(Sample=[101, 102, 205], pH=[7, 6, 5]), r"set_index\('Sample'\)"),
         ("wine.csv", "of type str"),
         (5, "of type int"),
         (cl.autoscale([1, 2, 3]), r"\.table"),

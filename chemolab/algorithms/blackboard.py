@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chemolab.run import Array
-
-TIE = 1e-9  # distances this close, relatively, are equal: 0.3 - 0.2 must tie with 0.2 - 0.1
+from chemolab.run import TIE, Array
 
 
 class Minimum(NamedTuple):

@@ -7,10 +7,9 @@ import pandas as pd
 from scipy.linalg import issymmetric
 from scipy.spatial.distance import squareform
 
-from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.linkage import Linkage
 from chemolab.inputs import PAIRWISE_LIMIT, InputError, Samples, Table, as_samples
-from chemolab.run import Array
+from chemolab.run import TIE, Array
 
 
 def refuse_distances(samples: Samples) -> None:
@@ -21,8 +20,8 @@ def refuse_distances(samples: Samples) -> None:
     noise = TIE * X.max()
     if noise <= 0 or X.min() < -noise or np.abs(X.diagonal()).max() > noise:
         return
-    triangle = np.count_nonzero(np.tril(X, -1)) == np.count_nonzero(X) == X.size // 2 - len(X) // 2
-    if issymmetric(X, atol=noise) or (triangle and len(X) > 3):
+    triangle = np.count_nonzero(X) == len(X) * (len(X) - 1) // 2 and _is_lower_triangle(X)
+    if triangle or issymmetric(X, atol=noise):
         raise InputError(
             "This looks like a table of distances: it is square, with zeros on the diagonal. "
             "Pass it as cluster(distances=table). If its rows really are samples, "
@@ -32,7 +31,7 @@ def refuse_distances(samples: Samples) -> None:
 
 def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
     """The samples, which have names but no variables, and their distances in condensed order."""
-    samples = as_samples(table, most=PAIRWISE_LIMIT)
+    samples = as_samples(_filled_out(table), most=PAIRWISE_LIMIT)
     D, names = samples.X, samples.names
     if D.shape[0] != D.shape[1]:
         raise InputError(
@@ -43,6 +42,8 @@ def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
         names = samples.variables
     elif set(names) == set(samples.variables) and not names.equals(samples.variables):
         D = D[:, samples.variables.get_indexer(names)]
+    if _is_lower_triangle(D):
+        D = D + np.tril(D, -1).T
     noise = TIE * np.abs(D).max()
     for i, row in enumerate(D):
         if abs(row[i]) > noise:
@@ -52,7 +53,7 @@ def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
         if abs(row[j := int(np.abs(row - D[:, i]).argmax())] - D[j, i]) > noise:
             raise InputError(
                 f"The distance from {names[i]} to {names[j]} is {row[j]:g}, but back it is "
-                f"{D[j, i]:g}. Both halves of the table must be filled in, and agree."
+                f"{D[j, i]:g}. The two halves of the table must agree."
             )
     if linkage.geometric and not _is_euclidean(D):
         raise InputError(
@@ -61,6 +62,20 @@ def as_distance_table(table: Table, linkage: Linkage) -> tuple[Samples, Array]:
         )
     nothing_measured = replace(samples, X=np.empty((len(D), 0)), variables=pd.Index([]))
     return replace(nothing_measured, names=names), np.maximum(squareform(D, checks=False), 0)
+
+
+def _filled_out(table: Table) -> Table:
+    """A lower triangle typed by rows, with or without its diagonal of zeros, as a square."""
+    if not isinstance(table, list | tuple) or not 1 < len(table) <= PAIRWISE_LIMIT:
+        return table
+    if not all(isinstance(row, list | tuple) and len(row) == i for i, row in enumerate(table, 1)):
+        return table
+    rows = list(table) if all(row[-1] == 0 for row in table) else [[], *table]
+    return [[*row, *[0] * (len(rows) - len(row))] for row in rows]
+
+
+def _is_lower_triangle(D: Array) -> bool:
+    return not any(row[i + 1 :].any() for i, row in enumerate(D))
 
 
 def _is_euclidean(D: Array) -> bool:

@@ -1,7 +1,7 @@
 """The table of distances between samples, one step for each pair."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import isqrt
 
@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 
 from chemolab.algorithms.metrics import Metric, fit_metric
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples
-from chemolab.run import Array, OnDemand, Run, Step
+from chemolab.run import Array, OnDemand, Run, Step, read_only
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,7 @@ class Distances(Run[Pair]):
 
     def between(self, i: int, j: int) -> "Distances":
         """The run for just the samples in rows i and j."""
-        pair = self.samples.table(self.samples.X).iloc[[i, j]]
-        return _recorded(as_samples(pair), self.metric)
+        return pair_run(self.samples, i, self.samples, j, self.metric)
 
 
 def distances(table: Table, metric: str = "euclidean", p: float | None = None) -> Distances:
@@ -63,6 +62,12 @@ def distances(table: Table, metric: str = "euclidean", p: float | None = None) -
     """
     samples = as_samples(table, most=PAIRWISE_LIMIT)
     return _recorded(samples, fit_metric(metric, samples, p))
+
+
+def pair_run(A: Samples, i: int, B: Samples, j: int, metric: Metric) -> Distances:
+    """The run for sample i of one table and sample j of another."""
+    names = pd.Index([A.names[i], B.names[j]])
+    return _recorded(replace(A, X=read_only([A.X[i], B.X[j]]), names=names, classes=None), metric)
 
 
 def _recorded(samples: Samples, metric: Metric) -> Distances:

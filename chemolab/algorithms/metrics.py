@@ -1,9 +1,10 @@
 """The ways to measure a distance: for one pair as by hand, and for all pairs at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 from chemolab.algorithms.scaling import is_constant, standardise_each
 from chemolab.inputs import InputError, Samples, choice, listed, real_number
@@ -72,19 +73,25 @@ class Metric:
 
     def all_pairs(self, X: Array) -> Array:
         """Every distance, in SciPy's condensed order."""
+        return self._measure(pdist, X)
+
+    def between(self, A: Array, B: Array) -> Array:
+        """From each row of A to each row of B."""
+        return self._measure(cdist, A, B)
+
+    def _measure(self, kernel: Callable[..., Array], *tables: Array) -> Array:
         if self.by_shape:
-            d = pdist(self.unit(X), "sqeuclidean")
+            d = kernel(*map(self.unit, tables), "sqeuclidean")
             d /= 2
             d[d <= SAME_SHAPE] = 0
             return d
         if self.whitening is not None:
             # Not by BLAS, which may round two equal rows differently and so break their tie.
-            return pdist(np.einsum("ik,kl->il", X - X.mean(axis=0), self.whitening))
+            centre = tables[-1].mean(axis=0)
+            return kernel(*(np.einsum("ik,kl->il", X - centre, self.whitening) for X in tables))
         if self.name == "minkowski":
-            return pdist(X, "minkowski", p=self.p)
-        if self.name == "manhattan":
-            return pdist(X, "cityblock")
-        return pdist(X, "chebyshev") if self.name == "chebyshev" else pdist(X)
+            return kernel(*tables, "minkowski", p=self.p)
+        return kernel(*tables, self.name.replace("manhattan", "cityblock"))
 
 
 def fit_metric(name: str, samples: Samples, p: float | None = None) -> Metric:

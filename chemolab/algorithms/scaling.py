@@ -117,7 +117,8 @@ def autoscale(table: Table) -> Scaling:
 
 def snv(table: Table) -> SNV:
     """Standard normal variate: give every spectrum (row) mean 0 and standard deviation 1."""
-    samples = as_samples(table, fewest=1)
+    one_row = isinstance(table, pd.Series)
+    samples = as_samples(pd.DataFrame([table]) if one_row else table, fewest=1)
     if len(samples.variables) < 2:
         raise InputError(
             "SNV scales each row by its own spread, so it needs at least 2 variables. "

@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.linkage import Linkage
 from chemolab.algorithms.metrics import Metric
 from chemolab.inputs import InputError, Samples, real_number, whole_number
-from chemolab.run import Array, Positions, Run, Step
+from chemolab.run import TIE, Array, Positions, Run, Step
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -105,8 +104,12 @@ class Clustering(Run[MergeStep]):
                 D[i, older] = D[older, i] = cluster.distances[firsts[older]]
         return pd.DataFrame(D, index=labels, columns=labels, copy=False)
 
-    def cut(self, *, height: float | None = None, groups: int | None = None) -> pd.Series:
+    def cut(
+        self, *unnamed: float, height: float | None = None, groups: int | None = None
+    ) -> pd.Series:
         """Each sample's group, numbered from 1, at a threshold `height` or for so many `groups`."""
+        if unnamed:
+            raise InputError("Say which is meant: cut(height=2.5), or cut(groups=3).")
         numbers = np.zeros(len(self.samples), dtype=int)
         for number, cluster in enumerate(self.clusters_at(height=height, groups=groups), 1):
             numbers[cluster.leaves()] = number
@@ -162,6 +165,8 @@ class Clustering(Run[MergeStep]):
                     "step": k,
                     "merged": "; ".join(" + ".join(p.label for p in m.parts) for m in step.merges),
                     "height": step.height,
+                    "W": within,
+                    "delta_W": increase,
                     "R2": 1 - _ratio(within, total),
                     "semipartial_R2": _ratio(increase, total),
                     "pseudo_F": _ratio(_ratio(total - within, g - 1), _ratio(within, n - g)),

@@ -1,6 +1,7 @@
 """What every explorer is: some dials, a line for messages, and a view that changes in place."""
 
 from collections.abc import Callable, Iterable
+from math import ceil, floor, log10
 from typing import Any
 
 import ipywidgets as widgets
@@ -47,13 +48,20 @@ class Board(widgets.HTML):  # type: ignore[misc]
     Axes, their layout and their ticks are most of matplotlib's work. So whatever the figure holds
     when it is handed over is drawn just once, as a backdrop, with the scales that no dial changes
     (`fixed`: "x", "y" or "xy").
+
+    The `layout` gives the figure a "narrow", "half", "wide" or "full" share.
     """
 
     def __init__(
-        self, figure: Figure, description: str, fixed: str = "", wide: bool = False
+        self, figure: Figure, description: str, fixed: str = "", layout: str = "narrow"
     ) -> None:
         super().__init__()
-        self._figure, self._description, self._fixed, self._wide = figure, description, fixed, wide
+        self._figure, self._description, self._fixed, self._layout = (
+            figure,
+            description,
+            fixed,
+            layout,
+        )
         self._scenery = {artist for ax in figure.axes for artist in _contents(ax)}
         self._backdrop: str | None = None
 
@@ -69,7 +77,7 @@ class Board(widgets.HTML):  # type: ignore[misc]
                 self._backdrop = self._draw_backdrop()
             picture = self._backdrop + inline_svg(self._figure, self._description)
         frame_ = frame_html(frame)
-        self.value = render("explorer.html", frame=frame_, picture=picture, wide=self._wide)
+        self.value = render("explorer.html", frame=frame_, picture=picture, layout=self._layout)
 
     def _drawn(self) -> list[Artist]:
         return [a for ax in self._figure.axes for a in _contents(ax) if a not in self._scenery]
@@ -105,3 +113,17 @@ def menu(label: str, options: Iterable[Any], value: object = None) -> widgets.Dr
     if value is not None:
         dial.value = value
     return dial
+
+
+def slider(label: str, low: float, high: float, value: float) -> widgets.FloatSlider:
+    """A slider in round steps, of which there are 20 to 200."""
+    decimals = -floor(log10((high - low) / 20))
+    step = 10.0**-decimals
+    return widgets.FloatSlider(
+        round(value, decimals),
+        min=ceil(low / step) * step,
+        max=floor(high / step) * step,
+        step=step,
+        description=label.replace("$", "＄"),  # a label is read for formulas
+        readout_format=f".{max(decimals, 0)}f" if abs(decimals) < 6 else ".2e",
+    )

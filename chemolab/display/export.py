@@ -35,6 +35,8 @@ def plot(run: AnyRun, ax: Axes | None = None, **options: Any) -> Figure:
     story = story_of(run)
     for option in options:
         choice("option for this plot", option, ["ax", *story.plot_options])
+    if not isinstance(ax, Axes | None):
+        raise InputError("ax is matplotlib's axes to draw in. Name any option, as in height=2.5.")
     with drawing():
         if ax is None:
             ax = ReportFigure(
@@ -48,9 +50,10 @@ def plot(run: AnyRun, ax: Axes | None = None, **options: Any) -> Figure:
 
 def save(run: AnyRun, path: str | PathLike[str]) -> None:
     """Write the player as one .html file, which needs neither Python nor a network."""
-    path = Path(path).expanduser()
-    choice("file type", path.suffix, [".html"])
     page = render("page.html", reel=reel(run))
+    path = Path(path).expanduser()
+    if path.suffix.lower() != ".html":
+        raise InputError(f"Cannot save '{path.name}': the name must end in .html.")
     try:
         path.write_text(page, encoding="utf-8")
     except OSError as error:

@@ -4,7 +4,7 @@ from chemolab.display.html import frame_html, render
 from chemolab.display.text import frame_text
 from chemolab.explain import story_of
 from chemolab.explain.frame import Frame
-from chemolab.explain.story import left_out, place_of
+from chemolab.explain.story import ends, left_out, place_of
 from chemolab.run import AnyRun
 
 WHOLE = 12  # steps that are shown in full
@@ -24,10 +24,9 @@ def as_text(run: AnyRun) -> str:
 
 def _frames(run: AnyRun) -> tuple[str, list[tuple[str, Frame]]]:
     story, count = story_of(run), len(run.steps)
-    steps = range(1, count + 1)
-    shown = steps if count <= WHOLE else [*steps[:EXCERPT], *steps[-EXCERPT:]]
+    shown = ends(count, WHOLE if count <= WHOLE else 2 * EXCERPT) if story.steps_in_print else []
     frames = [(place_of(k, count), story.frame(k)) for k in (0, *shown)]
-    if count > WHOLE:
+    if 0 < len(shown) < count:
         frames.insert(1 + EXCERPT, ("", Frame(left_out(EXCERPT + 1, count - EXCERPT), [])))
     if closing := story.closing():
         frames.append(("", closing))

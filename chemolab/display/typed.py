@@ -13,6 +13,8 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 def read_typed(text: str) -> pd.DataFrame:
     """One line of numbers is one variable. Otherwise a line is a sample: `name: 1.5 2`."""
+    if not isinstance(text, str):
+        raise InputError('Give the numbers as text, in quotation marks: "1, 2, 5".')
     if len(text) > 10_000:
         raise InputError("That is too much for this box. Give a large table to cl.cluster.")
     rows: list[list[float]] = []
@@ -21,7 +23,7 @@ def read_typed(text: str) -> pd.DataFrame:
         name, _, values = line.replace("：", ":").rpartition(":")
         if line.strip():
             names.append(name.strip() or f"x{len(rows) + 1}")
-            rows.append(_numbers(values, place))
+            rows.append(read_numbers(values, f"Line {place}"))
             places.append(place)
     if not rows:
         raise InputError("Type some numbers, such as 1, 2, 5, 7, 9, 10.")
@@ -31,7 +33,7 @@ def read_typed(text: str) -> pd.DataFrame:
                 f"Line {place} has {len(row)} values, but line {places[0]} has {len(rows[0])}. "
                 "Every sample needs one value for each variable."
             )
-    if len(rows) == 1:
+    if len(rows) == 1 and names == ["x1"]:
         rows = [[value] for value in rows[0]]
         names = [f"x{i + 1}" for i in range(len(rows))]
     if len(rows) > MOST_TYPED:
@@ -40,25 +42,25 @@ def read_typed(text: str) -> pd.DataFrame:
     return pd.DataFrame(rows, names, ["x"] if m == 1 else [f"v{k + 1}" for k in range(m)])
 
 
-def _numbers(values: str, place: int) -> list[float]:
+def read_numbers(values: str, place: str) -> list[float]:
     # A Chinese keyboard's commas separate numbers, and are never decimal.
     values = re.sub("[，、]", ", ", values)
     values = unicodedata.normalize("NFKC", values).replace("−", "-").replace("。", ".")
     words = re.findall(r"[^\s;]+", values)
     if len(words) > 1 and (doubtful := [word for word in words if re.search(r"\d,\d", word)]):
         raise InputError(
-            f"Line {place}: is '{doubtful[0]}' one number or several? Write decimals with a "
+            f"{place}: is '{doubtful[0]}' one number or several? Write decimals with a "
             "point, or put a space after the comma."
         )
     if re.search(r"[,;]\s*[,;]", values):
-        raise InputError(f"Line {place}: a value is missing between two separators.")
+        raise InputError(f"{place}: a value is missing between two separators.")
     words = re.findall(r"[^\s;,]+", values)
     for word in words:
         if not NUMBER.fullmatch(word):
             raise InputError(
-                f"Line {place}: '{word}' is not a number. A sample's name ends with a colon, "
+                f"{place}: '{word}' is not a number. A sample's name ends with a colon, "
                 "as in 'tap water: 1.5 2'."
             )
     if not words:
-        raise InputError(f"Line {place} has no numbers.")
+        raise InputError(f"{place} has no numbers.")
     return [float(word) for word in words]

@@ -2,11 +2,19 @@
 
 from typing import Any
 
+from chemolab.algorithms.cross_validation import CrossValidation
 from chemolab.algorithms.distances import Distances
+from chemolab.algorithms.knn import KNN, NeighbourVote
+from chemolab.algorithms.learning_machine import LearningMachine, SideOfPlane
+from chemolab.algorithms.pnn import PNN, ThroughLayers
 from chemolab.algorithms.scaling import SNV, Scaling
 from chemolab.algorithms.tree import Clustering
 from chemolab.explain.cluster import ClusterStory
+from chemolab.explain.cross_validation import ValidationStory
 from chemolab.explain.distances import DistanceStory
+from chemolab.explain.knn import KNNStory, VoteStory
+from chemolab.explain.learning_machine import MachineStory, SideStory
+from chemolab.explain.pnn import LayersStory, PNNStory
 from chemolab.explain.scaling import ScalingStory, SNVStory
 from chemolab.explain.story import Story
 from chemolab.inputs import InputError
@@ -16,6 +24,13 @@ STORIES: dict[type, type[Story[Any]]] = {
     Scaling: ScalingStory,
     SNV: SNVStory,
     Clustering: ClusterStory,
+    KNN: KNNStory,
+    NeighbourVote: VoteStory,
+    LearningMachine: MachineStory,
+    SideOfPlane: SideStory,
+    PNN: PNNStory,
+    ThroughLayers: LayersStory,
+    CrossValidation: ValidationStory,
 }
 
 

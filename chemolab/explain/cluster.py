@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.tree import Cluster, Clustering, MergeStep
 from chemolab.explain.cluster_scenes import growing_tree, panels
 from chemolab.explain.dendrogram import is_inversion, whole_tree
-from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence, Working
+from chemolab.explain.frame import Block, Cell, Frame, Grid, Mark, Sentence, Working
 from chemolab.explain.linkage import RULES, new_entry
 from chemolab.explain.story import BY_HAND, Story
 from chemolab.explain.words import braces, joined, number, operand, say
+from chemolab.run import TIE
 
 EXCERPT = 4  # clusters shown of a table that is too large
 REPORT_NAMES = 50  # samples that a report's tree names unless asked
@@ -131,8 +131,8 @@ class ClusterStory(Story[Clustering]):
         def entry(a: Cluster, b: Cluster) -> Cell:
             D = self.run.distance(a, b)
             is_new = a in new or b in new
-            mark = "chosen" if minimum * (1 + TIE) >= D else "new" if is_new else ""
-            return Cell(number(D), mark=mark)  # type: ignore[arg-type]
+            mark: Mark = "chosen" if minimum * (1 + TIE) >= D else "new" if is_new else ""
+            return Cell(number(D), mark=mark)
 
         rows = [
             [
@@ -211,6 +211,12 @@ class ClusterStory(Story[Clustering]):
                 else "This tie matters: another order of the rows could give another tree."
             )
             yield Sentence(text, True, "caution")
+        if step.contested and self.run.ties == "together" and self.run.linkage.name != "single":
+            parts = next(merge.parts for merge in step.merges if len(merge.parts) > 2)
+            p, q = max(combinations(parts[:30], 2), key=lambda pair: self.run.distance(*pair))
+            if (D := self.run.distance(p, q)) > step.height * (1 + TIE):
+                text = "{p} and {q} are {D} apart, and join only through the others."
+                yield Sentence(say(text, p=p.label, q=q.label, D=D), True, "aside")
         for merge in [merge for merge in step.merges if is_inversion(merge)][:1]:
             higher = max(merge.parts, key=lambda part: part.height)
             text = (

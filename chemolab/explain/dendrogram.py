@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
-from chemolab.algorithms.blackboard import TIE
 from chemolab.algorithms.tree import Cluster, Clustering
 from chemolab.explain import drawing as draw
 from chemolab.explain.drawing import GREY, INK, PAPER
 from chemolab.explain.sample_map import NAMED
 from chemolab.explain.words import say
-from chemolab.run import Array
+from chemolab.run import TIE, Array
 
 MOST_CLASSES = 12  # that get a row of their own under the tree
 MOST_NAMES = 20  # that fit beside the tree in a player or an explorer

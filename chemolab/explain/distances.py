@@ -12,6 +12,7 @@ from chemolab.explain import drawing as draw
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.story import BY_HAND, Story, measurements
 from chemolab.explain.words import SUPERSCRIPT, joined, number, operand, percent, say
+from chemolab.run import Array
 
 PLAYED_SAMPLES = 20  # a player holds every pair among the first so many
 
@@ -47,9 +48,9 @@ METRICS = {
         "The cosine distance (余弦距离) compares shapes. Each sample is divided by its length, and "
         "Δ is the gap that remains.",
         Formula(
-            r"d_{ij} = 1 - \cos\theta = \frac{1}{2} \sum_k"
+            r"d_{ij} = \frac{1}{2} \sum_k"
             r" \left(\frac{x_{ik}}{|x_i|} - \frac{x_{jk}}{|x_j|}\right)^2",
-            "d_ij = 1 − cos θ = ½ Σ_k (x_ik/|x_i| − x_jk/|x_j|)²",
+            "d_ij = ½ Σ_k (x_ik/|x_i| − x_jk/|x_j|)²",
         ),
         "Δ²/2",
     ),
@@ -72,6 +73,10 @@ METRICS = {
         ),
         "S⁻¹Δ",
     ),
+}
+SHAPES = {
+    "cosine": "Each sample divided by its length",
+    "correlation": "Each sample less its mean, divided by its length",
 }
 
 
@@ -101,14 +106,10 @@ class DistanceStory(Story[Distances]):
     def worked(self, k: int) -> Frame:
         pair, samples = self.run.steps[k - 1], self.run.samples
         a, b = samples.names[pair.i], samples.names[pair.j]
-        m = len(samples.variables)
-        order = (
-            list(range(m)) if m <= BY_HAND else np.argsort(-abs(pair.terms), stable=True).tolist()
-        )
-        blocks: list[Block] = [self._shares(pair, order)]
+        blocks: list[Block] = [self._shares(pair, _order(pair))]
         if 2 < len(samples) <= BY_HAND:
             blocks.append(self._triangle(k))
-        blocks += [METRICS[self.run.metric.name][1], *self._sum(pair, order)]
+        blocks += [METRICS[self.run.metric.name][1], *self.sums(k)]
         if (pair.terms < -1e-9 * pair.terms.sum()).any():
             text = "A share is negative where a gap is partly expected, given the other gaps."
             blocks.append(Sentence(text, True, "aside"))
@@ -130,6 +131,11 @@ class DistanceStory(Story[Distances]):
         n = min(len(self.run.samples), PLAYED_SAMPLES)
         return range(1, n * (n - 1) // 2 + 1)
 
+    def _values(self, i: int) -> Array:
+        """What the metric compares of sample i."""
+        metric, x = self.run.metric, self.run.samples.X[i]
+        return metric.unit(x) if metric.by_shape else x
+
     def _shares(self, pair: Pair, order: list[int]) -> Grid:
         samples, metric = self.run.samples, self.run.metric
         counted = pair.terms
@@ -146,7 +152,7 @@ class DistanceStory(Story[Distances]):
         rows = [
             [
                 Cell(str(samples.variables[k])),
-                *(Cell(number(samples.X[i, k])) for i in (pair.i, pair.j)),
+                *(Cell(number(values[k])) for values in map(self._values, (pair.i, pair.j))),
                 *(Cell(number(values[k]), outcome=True) for values in columns.values()),
                 share(shares[k]),
             ]
@@ -157,9 +163,13 @@ class DistanceStory(Story[Distances]):
             rows.append([heading, *[Cell()] * 4, share(shares[rest].sum())])
         names = [str(samples.names[i]) for i in (pair.i, pair.j)]
         # In order of their shares, the very rows of an excerpt give the outcome away.
-        return Grid("", ["variable", *names, *columns, "share"], rows, outcome=bool(len(rest)))
+        caption = SHAPES.get(metric.name, "")
+        return Grid(caption, ["variable", *names, *columns, "share"], rows, outcome=bool(len(rest)))
 
-    def _sum(self, pair: Pair, order: list[int]) -> list[Working]:
+    def sums(self, step: int) -> list[Working]:
+        """A step's distance, with the numbers put in."""
+        pair = self.run.steps[step - 1]
+        order = _order(pair)
         samples, metric = self.run.samples, self.run.metric
         x, y = samples.X[pair.i], samples.X[pair.j]
         a, b = samples.names[pair.i], samples.names[pair.j]
@@ -222,12 +232,14 @@ class DistanceStory(Story[Distances]):
             for i in sorted({getattr(pair, role) for pair in pairs.values()}):
                 when = [k for k, pair in pairs.items() if getattr(pair, role) == i]
                 url = draw.posed_in(*([0] if when[0] == 1 else []), *when)
-                ax.plot(x, samples.X[i], look if few else look[1:], c=ink, lw=1.4, url=url)
+                ax.plot(x, self._values(i), look if few else look[1:], c=ink, lw=1.4, url=url)
                 name = f"{key if few else '──' if role == 'i' else '╌╌'} {samples.names[i]}"
                 ax.text(corner, 1.03, name, c=ink, ha=side, transform=ax.transAxes, url=url)
         if few:
             for k, pair in pairs.items():
-                gaps = np.column_stack([samples.X[pair.i], samples.X[pair.j], x * np.nan]).ravel()
+                gaps = np.column_stack(
+                    [self._values(pair.i), self._values(pair.j), x * np.nan]
+                ).ravel()
                 ax.plot(x.repeat(3), gaps, c=draw.GREY, lw=5, alpha=0.5, solid_capstyle="butt",
                         zorder=1, url=draw.posed_in(k))  # fmt: skip
         ax.set_ylabel("value")
@@ -266,3 +278,9 @@ class DistanceStory(Story[Distances]):
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
         return (7.0, 3.8) if len(self.run.samples) == 2 else (6.0, 5.0)
+
+
+def _order(pair: Pair) -> list[int]:
+    """The variables as they stand, or if they are many, those that count most first."""
+    m = len(pair.terms)
+    return list(range(m)) if m <= BY_HAND else np.argsort(-abs(pair.terms), stable=True).tolist()

@@ -129,10 +129,7 @@ def marker(i: int) -> str:
 
 def class_codes(samples: Samples) -> tuple[np.ndarray, list[str]]:
     """Each sample's class as a number, and the classes' names; none if classes are unknown."""
-    if samples.classes is None:
-        return np.zeros(len(samples), dtype=int), []
-    by_value = pd.api.types.is_numeric_dtype(samples.classes)
-    codes, names = pd.factorize(samples.classes, sort=by_value, use_na_sentinel=False)
+    codes, names = samples.class_codes()
     return codes, ["unknown" if pd.isna(name) else str(name) for name in names]
 
 

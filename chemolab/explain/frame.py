@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+Tone = Literal["plain", "aside", "caution"]
+Mark = Literal["", "chosen", "new", "faint"]  # being "chosen" is an outcome; the text is not
+
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     outcome: bool = False  # "predict first" hides what is an outcome
-    tone: Literal["plain", "aside", "caution"] = "plain"
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,7 @@ class Working:
 class Cell:
     text: str = ""
     outcome: bool = False
-    mark: Literal["", "chosen", "new", "faint"] = (
-        ""  # "chosen" is an outcome, though its text isn't
-    )
+    mark: Mark = ""
     note: str = ""  # small print beside a heading
     share: float | None = None  # from 0 to 1, drawn as a bar
 

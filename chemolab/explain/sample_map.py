@@ -1,10 +1,13 @@
-"""The samples as points on a line or a plane."""
+"""The samples as points on a line, in a plane or in a box."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial import ConvexHull
 
-from chemolab.explain.drawing import INK, class_codes, colour, label_axes, marker
+from chemolab.explain.box import Box
+from chemolab.explain.drawing import INK, ORANGE, class_codes, colour, label_axes, marker
 from chemolab.explain.words import say
 from chemolab.inputs import Samples
 from chemolab.run import Array
@@ -13,49 +16,89 @@ NAMED = 12  # more samples than this would hide each other's names
 
 
 class SampleMap:
-    """One variable is a line and two are a plane. More are seen from their widest side."""
+    """One variable is a line and two are a plane. More are seen from their widest side.
 
-    def __init__(self, ax: Axes, samples: Samples) -> None:
+    A `framed` map is for drawing classes in: its limits are fixed, with room for the points
+    `also`, and three variables are a box seen from a corner.
+    """
+
+    def __init__(
+        self, ax: Axes, samples: Samples, framed: bool = False, also: Array | None = None
+    ) -> None:
         self.ax, self.samples = ax, samples
         X, m = samples.X, len(samples.variables)
+        everything = X if also is None else np.vstack([X, also])
         names = [str(name) if samples.has_header or m > 1 else "x" for name in samples.variables]
-        if m == 1:
-            self.xy = np.column_stack([X[:, 0], np.zeros(len(X))])
+        self.box = Box(everything) if framed and m == 3 else None
+        self._origin, self._view = np.zeros(m), np.eye(m, 2)
+        if self.box:
+            self.box.draw(ax, names)
+        elif m == 1:
             label_axes(ax, names[0])
             ax.set_yticks([])
             ax.spines["left"].set_visible(False)
         elif m == 2:
-            self.xy = X
             label_axes(ax, *names)
         else:
-            U, widths, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
-            signs = np.sign(axes[[0, 1], np.abs(axes[:2]).argmax(axis=1)])
-            self.xy = U[:, :2] * widths[:2] * signs
+            self._origin = X.mean(axis=0)
+            axes = np.linalg.svd(X - self._origin, full_matrices=False)[2][:2]
+            self._view = axes.T * np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])
             label_axes(ax, say("{m} variables, seen along their two widest directions", m=m))
             ax.xaxis.label.set_fontsize(9)
             ax.set(xticks=[], yticks=[])
+        self.xy = self.project(X)
         self.margin = (np.ptp(self.xy, axis=0).max() or 1) * (0.045 if len(X) <= NAMED else 0.018)
-        room = (2.6 if len(X) <= NAMED else 1.5) * self.margin
-        ax.update_datalim([self.xy.min(axis=0) - [room, room / 2], self.xy.max(axis=0) + room])
-        ax.margins(0)
-        # Equal scales, so that what looks near is near.
-        ax.set_aspect("equal", adjustable="box" if m == 1 else "datalim")
+        if not self.box:
+            (self._frame if framed else self._fit)(self.project(everything))
 
-    def points(self, codes: np.ndarray | None = None) -> None:
+    def _fit(self, xy: Array) -> None:
+        room = (2.6 if len(xy) <= NAMED else 1.5) * self.margin
+        self.ax.update_datalim([xy.min(axis=0) - [room, room / 2], xy.max(axis=0) + room])
+        self.ax.margins(0)
+        # Equal scales, so that what looks near is near.
+        on_a_line = len(self.samples.variables) == 1
+        self.ax.set_aspect("equal", adjustable="box" if on_a_line else "datalim")
+
+    def _frame(self, xy: Array) -> None:
+        spans = np.ptp(xy, axis=0)
+        room = np.where(spans > 0, spans, spans.max() or 1) * (0.2 if len(xy) <= NAMED else 0.06)
+        (left, bottom), (right, top) = xy.min(axis=0) - room, xy.max(axis=0) + room
+        self.ax.set(xlim=(left, right), ylim=(bottom, top))
+        if len(self.samples.variables) == 1 or spans.max() <= 3 * spans.min():
+            self.ax.set_aspect("equal", adjustable="box")
+
+    def project(self, X: Array) -> Array:
+        return self.box.project(X) if self.box else (X - self._origin) @ self._view
+
+    def points(self, codes: np.ndarray | None = None, named: bool = True) -> None:
         """Draw the samples, told apart by these codes, or else by their known classes."""
         plain = codes is None and self.samples.classes is None
         codes = class_codes(self.samples)[0] if codes is None else codes
         n = len(codes)
-        size = 8 if n <= NAMED else 4 if n <= 400 else 2
+        size = 8 if n <= NAMED else 6 if n <= 40 else 4 if n <= 400 else 2
+        if self.box and NAMED < n <= 40:
+            self.box.stems(self.ax, self.samples.X)
         for c in np.unique(looks := codes % 90):  # colours and markers then start again
             x, y = self.xy[looks == c].T
             self.ax.plot(x, y, marker(c), color=INK if plain else colour(c), ms=size, mew=0)
-        if n <= NAMED:
-            spots: dict[tuple[float, ...], list[str]] = {}
-            for name, spot in zip(self.samples.names, self.xy, strict=True):
-                spots.setdefault(tuple(spot), []).append(str(name))
-            for (x, y), names in spots.items():
-                self.ax.text(x, y + 1.1 * self.margin, ", ".join(names), ha="center", va="bottom")
+        if named and n <= NAMED:
+            spots: dict[tuple[float, float], list[str]] = {}
+            for name, (x, y) in zip(self.samples.names, self.xy, strict=True):
+                spots.setdefault((x, y), []).append(str(name))
+            for spot, names in spots.items():
+                self.ax.annotate(
+                    ", ".join(names), spot, (0, 11), textcoords="offset points", ha="center"
+                )
+
+    def ring(self, rows: Sequence[int] | np.ndarray, url: str | None = None) -> None:
+        """Draw attention to these samples."""
+        size = 17 if len(self.xy) <= NAMED else 11 if len(rows) < 30 else 7
+        self.ax.plot(*self.xy[rows].T, "o", ms=size, mfc="none", mec=ORANGE, mew=size / 9, url=url)
+
+    def cross(self, rows: Sequence[int] | np.ndarray, url: str | None = None) -> None:
+        """Mark these samples as wrongly classified."""
+        size = 11 if len(self.xy) <= NAMED else 6
+        self.ax.plot(*self.xy[rows].T, "x", ms=size, color=INK, mew=1.2, url=url)
 
     def outline(self, rows: list[int]) -> Array:
         """A rounded line around these samples."""

@@ -20,6 +20,7 @@ MOST_FRAMES = 2_000
 
 class Story(ABC, Generic[R]):
     plot_options: Sequence[str] = ()
+    steps_in_print = True  # False where the closing frame is itself a table of the steps
 
     def __init__(self, run: R) -> None:
         self.run = run

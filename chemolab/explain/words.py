@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from math import isfinite, log10
+from math import exp, floor, isfinite, log10
 
 SUPERSCRIPT = str.maketrans("-0123456789.", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹·")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+LN_10 = 2.302585092994046
 
 
 def number(x: float) -> str:
@@ -29,7 +30,27 @@ def operand(x: float) -> str:
     return f"({text})" if x < 0 or "×" in text else text
 
 
+def from_log(log: float) -> str:
+    """A number known by its logarithm, which may be far too small for a computer to hold."""
+    if log > -700:
+        return number(exp(log))
+    if log < -1e7:
+        return "≈ 0"
+    exponent = floor(log / LN_10)
+    return f"{exp(log - exponent * LN_10):.3g}×10{str(exponent).translate(SUPERSCRIPT)}"
+
+
+def vector(values: Iterable[float], most: int = 6) -> str:
+    return f"({joined(map(number, values), ', ', most)})"
+
+
+def signed_sum(terms: Iterable[str]) -> str:
+    return joined(terms).replace("+ −", "− ")
+
+
 def percent(share: float) -> str:
+    if not isfinite(share):
+        return "–"
     return f"{share:.1%}".replace("-0.0%", "0.0%").replace("-", "−")
 
 

@@ -214,7 +214,9 @@ def test_distances_passed_as_data():
     for table in (SQUARE, np.tril(SQUARE)):
         with pytest.raises(cl.InputError, match="distances="):
             cl.cluster(table)
-    assert heights(cl.cluster(distances=SQUARE)) == [2, 4, 5]
+    triangles = np.tril(SQUARE), [[2], [6, 5], [10, 9, 4]], [[0], [2, 0], [6, 5, 0], [10, 9, 4, 0]]
+    for table in (SQUARE, *triangles):
+        assert heights(cl.cluster(distances=table)) == [2, 4, 5]
 
 
 def test_a_distance_table_is_read_by_its_labels():
@@ -228,7 +230,7 @@ def test_a_distance_table_is_read_by_its_labels():
     ("options", "message"),
     [
         ({"distances": SQUARE[:3]}, "3 rows and 4 columns"),
-        ({"distances": np.tril(SQUARE)}, "x1 to x4 is 0, but back it is 10"),
+        ({"distances": [[0, 1], [2, 0]]}, "x1 to x2 is 1, but back it is 2"),
         ({"distances": [[0, 1], [1, 2]]}, "x2 to itself"),
         ({"distances": [[0, -1], [-1, 0]]}, "negative"),
         ({"distances": SQUARE, "metric": "manhattan"}, "leave out metric"),

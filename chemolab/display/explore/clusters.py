@@ -1,8 +1,7 @@
-"""Explorers: turn a dial, and the calculation is done again."""
+"""Explorers of distances and clusters."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from math import floor, log10
 
 import ipywidgets as widgets
 import pandas as pd
@@ -13,7 +12,7 @@ from chemolab.algorithms.linkage import LINKAGES
 from chemolab.algorithms.metrics import METRICS
 from chemolab.algorithms.scaling import Scaling, autoscale, range_scale, snv
 from chemolab.algorithms.tree import Clustering
-from chemolab.display.explorer import Board, Explorer, menu
+from chemolab.display.explorer import Board, Explorer, menu, slider
 from chemolab.display.player import player
 from chemolab.display.svg import drawing, page_figure
 from chemolab.display.typed import read_typed
@@ -33,8 +32,6 @@ from chemolab.inputs import (
     real_number,
 )
 
-__all__ = ["clustering", "distance", "own_numbers", "threshold"]
-
 SCALINGS: dict[str, Callable[[Table], Scaling] | None] = {
     "none": None,
     "autoscale": autoscale,
@@ -50,23 +47,15 @@ def threshold(run: Clustering, height: float | None = None) -> Explorer:
     if not isinstance(run, Clustering):
         raise InputError("A threshold cuts a tree: pass what cl.cluster(table) returns.")
     top = 1.1 * max(merge.height for merge in run.merges) or 1.0
-    decimals = -floor(log10(top / 20))
-    step = 10.0**-decimals
-    slider = widgets.FloatSlider(
-        round(top / 2 / step) * step if height is None else real_number("height", height),
-        max=floor(top / step) * step,
-        step=step,
-        description="Threshold",
-        readout_format=f".{max(decimals, 0)}f" if abs(decimals) < 6 else ".2e",
-    )
+    dial = slider("Threshold", 0, top, top / 2 if height is None else real_number("height", height))
     with drawing():
         cut = cuttable_tree(figure := page_figure(), run)
-    board = Board(figure, "The samples and their tree, coloured by group.", "xy", wide=True)
+    board = Board(figure, "The samples and their tree, coloured by group.", "xy", "wide")
 
     def update(height: float) -> None:
         board.show(groups_frame(run, height=height), partial(cut, height))
 
-    return Explorer(board, update, height=slider)
+    return Explorer(board, update, height=dial)
 
 
 def clustering(
@@ -82,7 +71,7 @@ def clustering(
     named = len(samples) <= MOST_NAMES
     with drawing():
         ax = one_panel(figure := page_figure(), 6.4, 4.2)
-    board = Board(figure, "The tree for these choices, cut.", "" if named else "x", wide=True)
+    board = Board(figure, "The tree for these choices, cut.", "" if named else "x", "wide")
 
     @lru_cache(maxsize=1)  # moving the cut needs no new tree
     def tree(scaling: str, metric: str, linkage: str) -> Clustering:

@@ -1,0 +1,123 @@
+"""What all classifiers share: a training set with known classes, and predictions from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from chemolab.inputs import InputError, Samples, Table, as_new_samples, as_samples, listed
+from chemolab.run import AnyRun, Array, Positions, Run, S
+
+# A value for each sample, or the name of the table's column that holds them.
+Labels = Sequence[Hashable] | np.ndarray | pd.Series | pd.Index | str
+UNDECIDED = -1
+BLOCK = 100_000  # numbers worked on at once, which bounds the memory of a prediction
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Samples of known class. Sample i is of class labels[codes[i]]."""
+
+    samples: Samples
+    codes: Positions
+    labels: pd.Index
+
+    @property
+    def sizes(self) -> Positions:
+        return np.bincount(self.codes)
+
+    def named(self, codes: Positions, index: pd.Index) -> pd.Series:
+        """The classes that codes stand for. An undecided sample's is missing."""
+        classes = pd.Series(self.labels[codes], index=index, name="class")
+        undecided = codes == UNDECIDED
+        return classes.astype(object).mask(undecided) if undecided.any() else classes
+
+
+def as_training(table: Table, classes: Labels | None, most: int | None = None) -> Training:
+    table, classes = split_off(table, classes, "classes")
+    samples = as_samples(table, most=most)
+    if classes is None and samples.classes is None:
+        raise InputError(
+            "A classifier learns from samples of known class. Put the classes in a column named "
+            "'class', or give them as classes=[...]."
+        )
+    given: Any = samples.classes if classes is None else classes
+    known = one_for_each(samples, given, "class")
+    samples = replace(samples, classes=known)
+    codes, labels = samples.class_codes()
+    if len(labels) < 2:
+        raise InputError(f"Every sample is of class '{labels[0]}'. At least 2 classes are needed.")
+    return Training(samples, codes, labels)
+
+
+def split_off(table: Table, labels: Labels | None, option: str) -> tuple[Table, Labels | None]:
+    """If the labels are given as the name of a column, take that column out of the table."""
+    if not isinstance(labels, str):
+        return table, labels
+    if not isinstance(table, pd.DataFrame) or labels not in table.columns:
+        raise InputError(
+            f"The table has no column named '{labels}'. {option}= takes a column's name, or a "
+            "list with one entry for each sample."
+        )
+    return table.drop(columns=labels), table[labels]
+
+
+def one_for_each(samples: Samples, labels: Labels, what: str) -> pd.Series:
+    """A label for each sample: matched by name if the labels have names, or else in order."""
+    if not pd.api.types.is_list_like(labels, allow_sets=False) or np.ndim(labels) != 1:  # type: ignore[arg-type]
+        raise InputError(f"Give the {what} of each sample in one flat list.")
+    if len(labels) != len(samples):
+        raise InputError(f"There are {len(samples)} samples, but a {what} for {len(labels)}.")
+    series = labels if isinstance(labels, pd.Series) else pd.Series(list(labels))
+    if isinstance(labels, pd.Series) and not labels.index.equals(samples.names):
+        strangers = samples.names.difference(labels.index, sort=False)
+        if strangers.empty and labels.index.is_unique:
+            series = labels.loc[samples.names]
+        elif samples.has_header and not isinstance(labels.index, pd.RangeIndex):
+            raise InputError(f"No {what} is given under the name of {listed(strangers)}.")
+    blank = series.isna().to_numpy() | [
+        isinstance(v, str) and not v.strip() for v in series.tolist()
+    ]
+    if blank.any():
+        raise InputError(f"The {what} is missing for {listed(samples.names[blank])}.")
+    return pd.Series(series.array, index=samples.names, name=what)
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    size = max(BLOCK // width, 1)
+    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier(Run[S], ABC):
+    training: Training
+
+    def predict(self, new: Table | float) -> pd.Series:
+        """The class of each new sample; missing where the method cannot decide."""
+        samples = self.checked(new)
+        return self.training.named(self.decide(samples.X), samples.names)
+
+    def explain(self, sample: Table | float) -> AnyRun:
+        """The decision on one new sample, step by step."""
+        one = self.checked(sample)
+        if len(one) != 1:
+            raise InputError(
+                f"explain works through one sample, and was given {len(one)}. "
+                "Pick one, as in table.loc[name], or use predict for them all."
+            )
+        if one.names[0] == "x1" and not one.has_header:  # which would be taken for a known one
+            one = replace(one, names=pd.Index(["the unknown"]))
+        return self.worked(one)
+
+    def checked(self, new: Table | float) -> Samples:
+        return as_new_samples(new, self.training.samples)
+
+    @abstractmethod
+    def decide(self, X: Array) -> Positions:
+        """Each row's class code, or UNDECIDED. Nothing is recorded."""
+
+    @abstractmethod
+    def worked(self, sample: Samples) -> AnyRun: ...

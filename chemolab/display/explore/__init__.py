@@ -1,0 +1,14 @@
+"""Explorers: turn a dial, and the calculation is done again."""
+
+from chemolab.display.explore.classifiers import neighbours, own_patterns, spread
+from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
+
+__all__ = [
+    "clustering",
+    "distance",
+    "neighbours",
+    "own_numbers",
+    "own_patterns",
+    "spread",
+    "threshold",
+]

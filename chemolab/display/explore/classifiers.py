@@ -1,0 +1,122 @@
+"""Explorers of the classifiers."""
+
+from dataclasses import replace
+from functools import cache
+from math import ceil, floor, log10
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.knn import KNN
+from chemolab.algorithms.learning_machine import LearningMachine, learning_machine
+from chemolab.algorithms.pnn import PNN, candidate_spreads, try_spreads
+from chemolab.display.explorer import Board, Explorer, menu, slider
+from chemolab.display.player import player
+from chemolab.display.svg import drawing, page_figure
+from chemolab.display.typed import read_numbers, read_typed
+from chemolab.explain.classifier import class_map, regions, shade
+from chemolab.explain.drawing import one_panel
+from chemolab.explain.frame import Frame
+from chemolab.explain.knn import VoteStory
+from chemolab.explain.pnn import spread_frame
+from chemolab.explain.pnn_pictures import spread_panels
+from chemolab.explain.words import say
+from chemolab.inputs import InputError, Table
+
+LECTURE_PATTERNS = "A: 1 0 1\nA: 0 1 1\nB: 1 1 0\nB: 0 1 0"
+
+
+def neighbours(model: KNN, sample: Table | None = None) -> Explorer:
+    """Move a new sample, and k, over the regions of a k-NN classifier of two variables."""
+    if not isinstance(model, KNN) or len(model.training.samples.variables) != 2:
+        raise InputError("This explorer draws a plane: pass cl.knn(table) for 2 variables.")
+    known = model.training.samples
+    start = model.checked(known.X.mean(axis=0) if sample is None else sample)
+    with drawing():
+        ax = one_panel(figure := page_figure(), 4.8, 4.4)
+        samples = class_map(ax, model.training, also=start.X)
+    board = Board(
+        figure, "The classes' regions, and the new sample with its neighbours.", "xy", "half"
+    )
+    image = cache(lambda k: regions(samples, replace(model, k=k)))
+
+    def update(x: float, y: float, k: int) -> None:
+        story = VoteStory(replace(model, k=k).worked(model.checked([x, y])))
+
+        def draw() -> None:
+            shade(ax, image(k))
+            story.outcome(samples)
+
+        board.show(Frame("The neighbours vote", [story.ranks(True), *story.verdict()]), draw)
+
+    return Explorer(
+        board,
+        update,
+        x=slider(str(known.variables[0]), *ax.get_xlim(), start.X[0, 0]),
+        y=slider(str(known.variables[1]), *ax.get_ylim(), start.X[0, 1]),
+        k=widgets.IntSlider(model.k, min=1, max=min(len(known), max(25, model.k)), description="k"),
+    )
+
+
+def own_patterns(text: str = LECTURE_PATTERNS, start: str = "") -> Explorer:
+    """Type patterns, each after its class and a colon, and step through a learning machine."""
+
+    def trained(text: str, start: str, rate: float) -> LearningMachine:
+        table = read_typed(text)
+        if any(line.strip() and not {":", "："} & set(line) for line in text.splitlines()):
+            raise InputError("Start each line with its class and a colon, as in 'A: 1 0 1'.")
+        alpha = read_numbers(start, "The start") if start.strip() else None
+        return learning_machine(table.to_numpy(), list(table.index), alpha, rate, passes=200)
+
+    def update(text: str, start: str, rate: float) -> str:
+        view.load(run := trained(text, start, rate))
+        if run.converged:
+            return say("Converged after {count:,} presentations.", count=len(run.steps))
+        return "Separable, but not yet converged." if run.separable else "Not separable."
+
+    view = player(trained(text, start, 1))
+    return Explorer(
+        view,
+        update,
+        text=widgets.Textarea(text, description="Patterns", rows=len(text.splitlines()) + 1),
+        start=widgets.Text(
+            start, description="First α", placeholder="all zeros; the constant is last"
+        ),
+        rate=menu("Rate", [0.1, 0.5, 1, 2], 1),
+    )
+
+
+def spread(model: PNN, new: Table | None = None) -> Explorer:
+    """Turn a PNN's spread, and see its densities, its score and the `new` samples' classes."""
+    if not isinstance(model, PNN):
+        raise InputError("This explorer needs a network: pass what cl.pnn(table) returns.")
+    known, unknown = model.training, None if new is None else model.checked(new)
+    ends = [log10(value) for value in (*candidate_spreads(known.samples.X), model.spread)]
+    low, high = floor(min(ends)), ceil(2 * max(ends) + 0.01) / 2
+    trials = tuple(try_spreads(known, np.logspace(low, high, 40).tolist(), model.chosen_priors))
+    with drawing():
+        show = spread_panels(figure := page_figure(), known, trials, unknown)
+    board = Board(
+        figure, "The samples, the classes' densities and the leave-one-out curve.", "xy", "full"
+    )
+    X = np.empty((0, 0)) if unknown is None else unknown.X
+    names = pd.Index([]) if unknown is None else unknown.names
+
+    def decided(network: PNN) -> np.ndarray:
+        return network.decide(X) if len(X) else np.empty(0, dtype=int)
+
+    at_first = decided(model)
+
+    def update(spread: float) -> None:
+        network = replace(model, spread=float(f"{spread:.3g}"))  # as the slider shows it
+        (trial,), codes = (
+            try_spreads(known, [network.spread], model.chosen_priors),
+            decided(network),
+        )
+        board.show(spread_frame(model, trial, names, at_first, codes), lambda: show(network, codes))
+
+    dial = widgets.FloatLogSlider(
+        model.spread, min=low, max=high, step=0.02, description="Spread", readout_format=".3r"
+    )
+    return Explorer(board, update, spread=dial)
