@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from chemolab.algorithms.classifier import (
     one_for_each,
     split_off,
 )
-from chemolab.inputs import PAIRWISE_LIMIT, InputError, Table, real_number, whole_number
+from chemolab.inputs import PAIRWISE_LIMIT, InputError, Table, choice, real_number, whole_number
 from chemolab.run import Positions, Run, Step
 
 Method = Callable[..., Any]  # from a table to something with .predict
@@ -131,6 +132,10 @@ def cross_validate(
                 f"{option} must be a function, such as cl.{example}, with no brackets after it: "
                 "it is called afresh for every fold."
             )
+    taken = signature(method).parameters
+    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in taken.values()):
+        for option in options:
+            choice("option", option, [*list(taken)[1:], "scale", "folds", "holdout", "groups"])
     table, groups = split_off(table, groups, "groups")
     known = as_training(table, classes, most=PAIRWISE_LIMIT)
     if whole_number("seed", seed) < 0:

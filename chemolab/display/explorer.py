@@ -104,8 +104,8 @@ def _set_visible(artists: Iterable[Artist], visible: bool) -> None:
 
 
 def _contents(ax: Axes) -> list[Artist]:
-    legend = ax.get_legend()
-    return [*ax.lines, *ax.collections, *ax.texts, *ax.patches, *ax.images, *filter(None, [legend])]
+    furniture = {ax.xaxis, ax.yaxis, ax.patch, *ax.spines.values()}
+    return [artist for artist in ax.get_children() if artist not in furniture]
 
 
 def menu(label: str, options: Iterable[Any], value: object = None) -> widgets.Dropdown:

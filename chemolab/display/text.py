@@ -3,13 +3,16 @@
 from itertools import zip_longest
 from unicodedata import east_asian_width
 
-from chemolab.explain.frame import Cell, Frame, Grid
+from chemolab.explain.frame import Cell, Frame, Grid, Sentence
 
 
 def frame_text(frame: Frame, place: str = "") -> str:
     lines = [f"{place}: {frame.title}" if place else frame.title]
     for block in frame.blocks:
-        lines += _grid_lines(block) if isinstance(block, Grid) else [block.text]
+        if isinstance(block, Grid):
+            lines += _grid_lines(block)
+        elif not (isinstance(block, Sentence) and block.tone == "key"):  # there is no figure here
+            lines.append(block.text)
     return "\n  ".join(lines)
 
 

@@ -12,7 +12,7 @@ from chemolab.explain.words import number
 from chemolab.run import Array
 
 # Where one box-length along each variable goes on the page.
-VIEW = np.array([[0.92, -0.16], [0.46, 0.36], [0.0, 0.9]])
+VIEW = np.array([[0.66, -0.27], [0.8, 0.22], [0.0, 0.95]])
 CORNERS = np.array(list(product([0.0, 1.0], repeat=3)))
 EDGES = np.array([(a, b) for a, b in combinations(CORNERS, 2) if abs(a - b).sum() == 1])
 
@@ -27,12 +27,12 @@ class Box:
 
     def draw(self, ax: Axes, names: Sequence[str]) -> None:
         ax.add_collection(LineCollection(list(EDGES @ VIEW), colors=GREY, lw=0.7, alpha=0.7))
-        ax.set(xlim=(-0.3, 1.6), ylim=(-0.36, 1.44), aspect="equal")
+        ax.set(xlim=(-0.3, 1.72), ylim=(-0.46, 1.34), aspect="equal")
         ax.set_axis_off()
         # Each variable is named along one outer edge: its start, the way out, and the alignment.
         edges = [
-            ((0, 0, 0), (-0.02, -0.1), "center"),
-            ((1, 0, 0), (0.07, -0.04), "left"),
+            ((0, 0, 0), (-0.02, -0.09), "right"),
+            ((1, 0, 0), (0.05, -0.07), "left"),
             ((0, 0, 0), (-0.07, 0.0), "right"),
         ]
         for k, (start, outward, side) in enumerate(edges):

@@ -51,7 +51,8 @@ class ValidationStory(Story[CrossValidation]):
                 "copy, which flatters the result; groups= keeps copies together."
             )
             blocks.append(Sentence(say(text, repeats=repeats), tone="caution"))
-        return Frame("Start", blocks)
+        key = "A ring marks what is left out, and a cross what has been classified wrongly."
+        return Frame("Start", [*blocks, Sentence(key, tone="key")])
 
     def worked(self, k: int) -> Frame:
         fold, known = self.run.steps[k - 1], self.run.training

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Tone = Literal["plain", "aside", "caution"]
+Tone = Literal["plain", "aside", "caution", "key"]  # a key explains the figure
 Mark = Literal["", "chosen", "new", "faint"]  # being "chosen" is an outcome; the text is not
 
 

@@ -109,7 +109,7 @@ class VoteStory(MapStory[NeighbourVote]):
     def _neighbours(self) -> Frame:
         k, count = self.run.model.k, len(self.neighbours)
         if count > k:
-            text = "Samples tie for place {k}. None can be preferred, so all {count} will vote."
+            text = "Samples tie for place {k}. They are equally near, so all {count} will vote."
         elif k == 1:
             text = "The nearest, at {d}, is the only neighbour. The others have no say."
         else:
@@ -159,9 +159,9 @@ class VoteStory(MapStory[NeighbourVote]):
                 "The vote is tied, and so are the nearest members of the tied classes: undecided."
             )
         elif vote.tied:
-            text = "The vote is tied. It goes to class {winner}, whose member is nearest."
+            text = "The vote is tied. It goes to “{winner}”, whose member is nearest."
         else:
-            text = "Class {winner} wins, with {votes} of {count}."
+            text = "“{winner}” wins, with {votes} of {count}."
         winner, votes = class_name(self.known, vote.winner), vote.votes.max()
         sentence = say(text, winner=winner, votes=votes, count=len(self.neighbours))
         tone: Tone = "caution" if vote.tied else "plain"

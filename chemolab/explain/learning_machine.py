@@ -80,7 +80,7 @@ class MachineStory(MapStory[LearningMachine]):
         classes = [class_name(self.known, code) for code in (run.omega_1, 1 - run.omega_1)]
         aim = (
             "Each pattern is augmented with a final 1. We look for weights α that make αᵀY "
-            "positive for ω1 (class {first}) and negative for ω2 (class {second})."
+            "positive for ω1 (“{first}”) and negative for ω2 (“{second}”)."
         )
         rule = "A pattern that fails is added to α if it is of ω1, and subtracted if it is of ω2."
         if run.rate != 1:
@@ -92,6 +92,7 @@ class MachineStory(MapStory[LearningMachine]):
                 Grid(caption, ["pattern", "class", "Y"], rows),
                 Sentence(say(rule, rate=run.rate)),
                 Sentence(say("We start from α₁ = {alpha}.", alpha=vector(run.steps[0].alpha))),
+                Sentence("A cross marks each pattern that the current α would fail.", tone="key"),
             ],
         )
 
@@ -218,9 +219,9 @@ class SideStory(MapStory[SideOfPlane]):
         if step.winner == UNDECIDED:
             text = "The score is 0: the sample lies on the boundary, and is undecided."
         elif step.score > 0:
-            text = "The score is positive, so the sample is of ω1, class {name}."
+            text = "The score is positive, so the sample is of ω1, “{name}”."
         else:
-            text = "The score is negative, so the sample is of ω2, class {name}."
+            text = "The score is negative, so the sample is of ω2, “{name}”."
         blocks: list[Block] = [
             Sentence(say("With its final 1, the sample is Y = {Y}.", Y=vector(step.Y))),
             Working(["φ(x)", product(model.alpha, step.Y), number(step.score)]),

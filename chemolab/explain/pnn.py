@@ -199,7 +199,7 @@ class LayersStory(Story[ThroughLayers]):
         text = (
             "Two classes share the largest product, so the sample is undecided."
             if step.winner == UNDECIDED
-            else "Class {name} has the largest product of prior and density, and wins."
+            else "Class “{name}” has the largest product of prior and density, and wins."
         )
         blocks.append(Sentence(say(text, name=name), True))
         if self.pattern.d.min() > 3 * self.run.model.spread:

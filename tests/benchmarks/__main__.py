@@ -5,10 +5,16 @@ import json
 import statistics
 import time
 import tracemalloc
+from functools import partial
+from itertools import product
 
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import chemolab as cl
 from chemolab.algorithms.linkage import LINKAGES
@@ -48,11 +54,34 @@ def clustering():
     )
 
 
+def classifiers():
+    wine = cl.dataset("wine")
+    X, y = wine.drop(columns="class").to_numpy(), wine["class"].to_numpy(str)
+    pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier(1))
+    race(
+        "leave-one-out 1-NN with scaling, wines, against scikit-learn",
+        lambda: cl.cross_validate(cl.knn, wine, cl.autoscale),
+        lambda: cross_val_predict(pipeline, X, y, cv=LeaveOneOut()),
+    )
+    rng = np.random.default_rng(0)
+    for name, k in product(("wine", "red_wine"), (1, 5)):
+        table = cl.autoscale(cl.dataset(name)).table
+        X, y = table.drop(columns="class").to_numpy(), table["class"].to_numpy(str)
+        new = rng.choice(X, 10_000) + rng.normal(0, 0.3, (10_000, X.shape[1]))
+        race(
+            f"{k}-NN on 10,000 new samples, {name}, against scikit-learn",
+            partial(cl.knn(table, k=k).predict, new),
+            partial(KNeighborsClassifier(k).fit(X, y).predict, new),
+        )
+
+
 def players():
     for name in ("wine", "red_wine"):
         run = cl.cluster(cl.autoscale(cl.dataset(name)).table, "ward")
 
-        def dendrogram(Z=run.to_scipy()):  # noqa: B008
+        Z = run.to_scipy()
+
+        def dendrogram(Z=Z):
             figure = Figure()
             hierarchy.dendrogram(Z, ax=figure.add_subplot())
             figure.savefig(io.BytesIO())
@@ -75,5 +104,5 @@ def widgets():
 
 if __name__ == "__main__":
     print("| What | Ours | Peer | Ratio |\n|:--|--:|--:|--:|")
-    for benchmark in (clustering, players, widgets):
+    for benchmark in (clustering, classifiers, players, widgets):
         benchmark()

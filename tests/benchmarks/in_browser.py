@@ -19,6 +19,10 @@ from chemolab.explain.distances import DistanceStory
 small = cl.cluster([1, 2, 5, 7, 9, 10])
 wine = cl.dataset("wine")
 wines = cl.cluster(cl.autoscale(wine).table, "ward")
+from chemolab.explain.pnn_pictures import spread_panels
+near = cl.knn(cl.autoscale(wine[["class", "alcohol", "flavanoids"]]).table)
+blends, unknown = cl.dataset("blends"), cl.dataset("blends_unknown")
+network = cl.pnn(blends)
 def shown(draw, **figure):
     draw(plt.figure(**figure))
     plt.show()
@@ -62,6 +66,24 @@ CASES = {
         '    shown(DistanceStory(cl.distances(wine).explain("W001", to)).scene)\n'
         'interact(pair, to=["W178", "W177"]);',
         MENU,
+    ),
+    "neighbours, wines": ("cl.explore.neighbours(near)", SLIDER + " >> nth=0"),
+    "interact neighbours, wines": (
+        "from chemolab.explain import classifier, knn\n"
+        "def vote(f, x):\n"
+        "    samples = classifier.class_map(f.add_subplot(), near.training)\n"
+        "    classifier.shade(samples.ax, classifier.regions(samples, near))\n"
+        "    knn.VoteStory(near.explain([x, 0])).outcome(samples)\n"
+        "interact(lambda x=0.0: shown(lambda f: vote(f, x), figsize=(4.8, 4.4)), x=(-2, 2, 0.1));",
+        SLIDER,
+    ),
+    "spread, blends": ("cl.explore.spread(cl.pnn(blends, spread=200), unknown)", SLIDER),
+    "interact spread, blends": (
+        "def panels(f, spread):\n"
+        "    model, new = cl.pnn(blends, spread=spread), network.checked(unknown)\n"
+        "    spread_panels(f, model.training, network.steps, new)(model, model.decide(new.X))\n"
+        "interact(lambda s=200: shown(lambda f: panels(f, s)), s=(10, 1000, 10));",
+        SLIDER,
     ),
 }
 

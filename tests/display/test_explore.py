@@ -97,3 +97,34 @@ def test_typed_names():
 def test_typing_mistakes(typed, message):
     with pytest.raises(cl.InputError, match=message):
         read_typed(typed)
+
+
+def test_moving_the_unknown_and_k():
+    model = cl.knn([[2, 2], [3, 4], [4, 2], [6, 5], [8, 4], [7, 8]], list("NNNSSS"))
+    explorer = cl.explore.neighbours(model, [5, 4])
+    assert "“S” wins, with 1 of 1" in text(explorer.view)
+    explorer.dials["k"].value = 3
+    assert "“N” wins, with 2 of 3" in text(explorer.view)
+    explorer.dials["x"].value = 8
+    assert "“S” wins, with 3 of 3" in text(explorer.view)
+
+
+def test_turning_the_spread_changes_u21():
+    model = cl.pnn(cl.dataset("blends"), spread=200)
+    explorer = cl.explore.spread(model, cl.dataset("blends_unknown"))
+    explorer.dials["spread"].value = 500
+    assert "Changed from spread 200: U21 to 3." in text(explorer.view)
+    assert "of 29 right" in text(cl.explore.spread(model).view)
+
+
+def test_editing_the_patterns_and_the_start():
+    explorer = cl.explore.own_patterns()
+    assert text(explorer.message) == "Converged after 11 presentations."
+    explorer.dials["start"].value = "-1 -1 2 0"
+    assert text(explorer.message) == "Converged after 4 presentations."
+    explorer.dials["text"].value = "A: 0 0\nA: 1 1\nB: 0 1\nB: 1 0"
+    assert "3 numbers" in text(explorer.message)
+    explorer.dials["start"].value = ""
+    assert text(explorer.message) == "Not separable."
+    explorer.dials["text"].value = "A: 0 0\n1 1"
+    assert "Start each line with its class" in text(explorer.message)

@@ -36,12 +36,39 @@ def svg_of(run):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("table", TABLES)
 def test_every_frame_and_figure_can_be_made(method, table):
-    run = method(TABLES[table]())
+    check_showing(method(TABLES[table]()))
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 13])
+@pytest.mark.parametrize("every", [4, 25])
+def test_every_frame_and_figure_of_a_classifier_can_be_made(wine, m, every):
+    table = wine.iloc[:130:every, : m + 1]
+    for run in classifier_runs(table, wine.iloc[150, : m + 1]):
+        check_showing(run)
+
+
+def test_classifiers_show_odd_names_identical_samples_and_vanishing_kernels(odd_names):
+    same = pd.DataFrame({"class": list("abab"), "x": 1, "y": 1})
+    for table in (odd_names, same):
+        for run in classifier_runs(table, [3, 1]):
+            check_showing(run, figure=table is same or len(fonts()) == 3)
+            assert "<i>x" not in run._repr_html_() + reel(run)["shell"]
+    for spread in (1, 1e-200):
+        check_showing(cl.pnn(cl.dataset("blends"), spread=spread).explain([1, 2, 3]))
+
+
+def classifier_runs(table, sample):
+    models = [cl.knn(table, k=3), cl.pnn(table), cl.learning_machine(table, passes=2)]
+    return [*models, *(m.explain(sample) for m in models), cl.cross_validate(cl.knn, table)]
+
+
+def check_showing(run, figure=True):
     made = reel(run)
     for page in (*made["frames"], made["shell"], run._repr_html_(), repr(run)):
         assert not re.search(r"\b(nan|None|inf)\b", page)
-    assert len(set(made["frames"])) == len(made["steps"]) > 1
-    cl.plot(run).savefig(io.BytesIO(), dpi=30)
+    assert len(set(made["frames"])) == len(made["steps"]) > bool(run.steps)
+    if figure:
+        cl.plot(run).savefig(io.BytesIO(), dpi=30)
 
 
 @pytest.mark.parametrize("method", METHODS)

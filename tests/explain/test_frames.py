@@ -23,7 +23,7 @@ def check_workings(run):
     checked = 0
     for k in range(1, len(run.steps) + 1):
         for working in blocks(run, k, Working):
-            if working.sides[0].startswith("G") or "…" in working.text:
+            if working.sides[0].startswith("G") or "…" in working.text or "," in working.sides[-1]:
                 continue
             for side in working.sides[1:-1]:
                 expected = value(working.sides[-1])
@@ -51,6 +51,13 @@ def test_each_scaling_is_worked_rightly():
     X = np.random.default_rng(0).integers(-9, 9, (5, 3))
     for run in (cl.autoscale(X), cl.snv(X), cl.range_scale(X), cl.range_scale(X, -1, 1, ["v2"])):
         check_workings(run)
+
+
+def test_each_classifiers_decision_is_worked_rightly():
+    X, classes = np.random.default_rng(0).integers(-4, 5, (6, 2)), list("aabbab")
+    for model in (cl.knn(X, classes), cl.pnn(X, classes, 3), cl.learning_machine(X, classes)):
+        check_workings(model.explain([1, -2]))
+    check_workings(cl.learning_machine(X, classes, rate=0.5, passes=3))
 
 
 def test_example_3_reads_as_the_blackboard(example_3):
