@@ -13,14 +13,19 @@ from chemolab.display.export import plot, save
 from chemolab.display.player import player
 from chemolab.display.source import source
 from chemolab.inputs import InputError
+from chemolab.practice.programming import check
+from chemolab.practice.question import exercise, exercise_topics
 
 __all__ = [
     "InputError",
     "autoscale",
+    "check",
     "cluster",
     "cross_validate",
     "dataset",
     "distances",
+    "exercise",
+    "exercise_topics",
     "explore",
     "knn",
     "learning_machine",

@@ -62,8 +62,9 @@ def default_folder() -> Path:
 
 
 def copy_course(course: Path, folder: Path) -> int:
-    """Copy the lessons that the folder lacks, and return how many those were."""
-    lessons = [path.relative_to(course) for path in course.glob("notebooks/*.ipynb")]
+    """Copy the lessons and exercises that the folder lacks, and return how many those were."""
+    found = [*course.glob("notebooks/*.ipynb"), *course.glob("exercises/*.ipynb")]
+    lessons = [path.relative_to(course) for path in found]
     lacking = [lesson for lesson in lessons if not os.path.lexists(folder / lesson)]
     for lesson in lacking:
         (folder / lesson).parent.mkdir(parents=True, exist_ok=True)

@@ -100,6 +100,8 @@ def as_new_samples(new: Table | float, known: Samples) -> Samples:
     """Check samples against the table that a method was fitted on, and order their variables."""
     if isinstance(new, int | float | np.number):
         new = [new]
+    if isinstance(new, dict) and not any(map(_is_row, new.values())):
+        new = pd.Series(new)
     if isinstance(new, pd.Series):
         if len(known.variables) > 1 or known.variables[0] in new.index:  # a row of a table
             new = new.to_frame("x1" if new.name is None else new.name).T.infer_objects()

@@ -3,12 +3,13 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from chemolab import cli
+from tests.tidy import NOTEBOOKS
 
 COURSE = Path(__file__).parents[1]
 
 
 def test_copying_adds_what_is_lacking_and_replaces_nothing(tmp_path):
-    lessons = len(list(COURSE.glob("notebooks/*.ipynb")))
+    lessons = len(NOTEBOOKS)
     assert cli.copy_course(COURSE, tmp_path) == lessons
     (tmp_path / cli.START_PAGE).write_text("my notes")
     (tmp_path / "notebooks/01_distances.ipynb").unlink()

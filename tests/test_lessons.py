@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from chemolab.practice.topic import TOPICS
 from tests.tidy import NOTEBOOKS, tidied
 
 LESSONS = [path for path in NOTEBOOKS if path.parent.name == "notebooks"]
@@ -24,3 +25,12 @@ def test_only_pinned_text_is_stored_and_links_lead_somewhere(path):
 def test_the_start_page_maps_every_lesson():
     start = LESSONS[0].read_text(encoding="utf-8")
     assert [path.name for path in LESSONS[1:] if path.name not in start] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
+def test_a_lesson_and_its_practice_link_to_each_other(lesson):
+    practice = (lesson.parents[1] / "exercises" / lesson.name).read_text(encoding="utf-8")
+    assert f"../exercises/{lesson.name}" in lesson.read_text(encoding="utf-8")
+    assert f"../notebooks/{lesson.name}" in practice
+    topics = [name for name, topic in TOPICS.items() if topic.lesson == int(lesson.name[:2])]
+    assert sorted(re.findall(r'cl\.exercise\(\\"(\w+)', practice)) == sorted(topics)

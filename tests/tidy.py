@@ -4,7 +4,8 @@ from pathlib import Path
 
 import nbformat
 
-NOTEBOOKS = sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb"))
+COURSE = Path(__file__).parents[1]
+NOTEBOOKS = sorted([*COURSE.glob("notebooks/*.ipynb"), *COURSE.glob("exercises/*.ipynb")])
 
 
 def tidied(path):

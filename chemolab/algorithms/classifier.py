@@ -48,13 +48,20 @@ def as_training(table: Table, classes: Labels | None, most: int | None = None) -
     known = one_for_each(samples, given, "class")
     samples = replace(samples, classes=known)
     codes, labels = samples.class_codes()
+    spellings = labels.astype(str).str.strip().str.casefold()
+    if spellings.has_duplicates:
+        alike = listed(map(repr, labels[spellings.duplicated(keep=False)].tolist()))
+        raise InputError(f"Are these one class or several: {alike}? Spell each class one way.")
     if len(labels) < 2:
         raise InputError(f"Every sample is of class '{labels[0]}'. At least 2 classes are needed.")
     return Training(samples, codes, labels)
 
 
 def split_off(table: Table, labels: Labels | None, option: str) -> tuple[Table, Labels | None]:
-    """If the labels are given as the name of a column, take that column out of the table."""
+    """If the labels are a column of the table, take it out, or it would give the answer away."""
+    if isinstance(labels, pd.Series) and isinstance(table, pd.DataFrame):
+        is_column = labels.name in table.columns and labels.name != "class"
+        return table.drop(columns=labels.name) if is_column else table, labels
     if not isinstance(labels, str):
         return table, labels
     if not isinstance(table, pd.DataFrame) or labels not in table.columns:
@@ -68,12 +75,21 @@ def split_off(table: Table, labels: Labels | None, option: str) -> tuple[Table, 
 def one_for_each(samples: Samples, labels: Labels, what: str) -> pd.Series:
     """A label for each sample: matched by name if the labels have names, or else in order."""
     if not pd.api.types.is_list_like(labels, allow_sets=False) or np.ndim(labels) != 1:  # type: ignore[arg-type]
-        raise InputError(f"Give the {what} of each sample in one flat list.")
+        raise InputError(
+            f"Give the {what} of each sample in one flat list, not {labels!r:.40}. "
+            "Any other option needs its name, as in k=3."
+        )
     if len(labels) != len(samples):
         raise InputError(f"There are {len(samples)} samples, but a {what} for {len(labels)}.")
     series = labels if isinstance(labels, pd.Series) else pd.Series(list(labels))
     if isinstance(labels, pd.Series) and not labels.index.equals(samples.names):
         strangers = samples.names.difference(labels.index, sort=False)
+        numbered = pd.RangeIndex(len(samples))
+        if strangers.empty and (numbered.equals(labels.index) or numbered.equals(samples.names)):
+            raise InputError(
+                f"The table's rows and the {what} of each are numbered in different orders. "
+                "Put them in one table, or pass a plain list in the order of the rows."
+            )
         if strangers.empty and labels.index.is_unique:
             series = labels.loc[samples.names]
         elif samples.has_header and not isinstance(labels.index, pd.RangeIndex):

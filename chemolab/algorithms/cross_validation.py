@@ -40,8 +40,10 @@ def validate(
         if scale is not None:
             scaling = scale(training)  # the test samples have no say in the scaling either
             training, unseen = scaling.table, scaling.transform(unseen)
-        predicted = method(training).predict(unseen)
-        yield Fold(test, known.labels.get_indexer(predicted))
+        model = method(training)
+        if not hasattr(model, "predict"):
+            raise InputError("Only a classifier, such as cl.knn, can be cross-validated.")
+        yield Fold(test, known.labels.get_indexer(model.predict(unseen)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,7 +132,7 @@ def cross_validate(
         if not callable(given) and (given is not None or option == "method"):
             raise InputError(
                 f"{option} must be a function, such as cl.{example}, with no brackets after it: "
-                "it is called afresh for every fold."
+                "it is called afresh for every fold. Classes are given as classes=."
             )
     taken = signature(method).parameters
     if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in taken.values()):
@@ -145,6 +147,7 @@ def cross_validate(
     try:
         steps.extend(validate(partial(method, **options), scale, known, tests))
     except InputError as error:
+        method(known.samples.table(known.samples.X), **options)  # a fault of the whole comes first
         left_out = known.samples.names[tests[len(steps)]]
         who = f"{left_out[0]}" + (f" and {len(left_out) - 1} more" if len(left_out) > 1 else "")
         raise InputError(f"With {who} left out: {error}") from error

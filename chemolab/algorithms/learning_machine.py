@@ -36,9 +36,10 @@ class Presentation(Step):
     new_alpha: Array
 
 
-def present(alpha: Array, Y: Array, sign: int, rate: float = 1, pattern: int = 0) -> Presentation:
-    """Show the machine one augmented pattern Y. `sign` is +1 for class ω1, and -1 for ω2."""
-    score = float(scores(Y, alpha))
+def correct(
+    alpha: Array, Y: Array, sign: int, score: float, rate: float = 1, pattern: int = 0
+) -> Presentation:
+    """What an augmented pattern Y with this score does to α. `sign` is +1 for ω1, -1 for ω2."""
     if sign * score > 0:
         return Presentation(pattern, alpha, score, 0, alpha)
     return Presentation(pattern, alpha, score, sign, add(alpha, sign * rate * Y))
@@ -48,7 +49,8 @@ def train(Y: Array, signs: Sequence[int], alpha: Array, rate: float) -> Iterator
     passed = 0  # patterns in a row that needed no correction
     for i in count():
         pattern = i % len(Y)
-        step = present(alpha, Y[pattern], signs[pattern], rate, pattern)
+        score = float(scores(Y[pattern], alpha))
+        step = correct(alpha, Y[pattern], signs[pattern], score, rate, pattern)
         yield step
         alpha = step.new_alpha
         passed = 0 if step.correction else passed + 1

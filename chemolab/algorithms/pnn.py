@@ -210,8 +210,9 @@ def _priors(priors: str | Mapping[Hashable, float] | pd.Series, labels: pd.Index
         raise InputError(
             f"priors is 'size', 'equal', or a number under each class's name: {listed(labels)}."
         )
+    given = listed(map(repr, dict(priors)))
     if lacking := [repr(label) for label in labels.tolist() if label not in priors]:
-        raise InputError(f"No prior is given for the class {listed(lacking)}.")
+        raise InputError(f"No prior is given for the class {listed(lacking)}, only for {given}.")
     values = np.array([real_number(f"The prior of {c}", priors[c]) for c in labels.tolist()])
     if values.min() <= 0:
         raise InputError(f"The prior of {labels[int(values.argmin())]} must be more than 0.")

@@ -120,7 +120,7 @@ def slider(label: str, low: float, high: float, value: float) -> widgets.FloatSl
     decimals = -floor(log10((high - low) / 20))
     step = 10.0**-decimals
     return widgets.FloatSlider(
-        round(value, decimals),
+        value,
         min=ceil(low / step) * step,
         max=floor(high / step) * step,
         step=step,

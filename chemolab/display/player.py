@@ -9,7 +9,7 @@ from chemolab.display.html import asset, frame_html, render
 from chemolab.display.svg import compact, drawing, inline_svg, page_figure
 from chemolab.explain import story_of
 from chemolab.explain.story import left_out, place_of
-from chemolab.inputs import InputError
+from chemolab.inputs import InputError, whole_number
 from chemolab.run import AnyRun
 
 
@@ -43,11 +43,12 @@ class Player(anywidget.AnyWidget):
     predict = traitlets.Bool(False).tag(sync=True)
 
     def load(self, run: AnyRun) -> None:
-        """Show another run in place, at the same step if it has one."""
+        """Show another run in place, at the same step, or at its end if the last was at its end."""
         new = reel(run)
         with self.hold_sync():
+            at_end = 0 < self.step == self.reel["steps"][-1]
             self.reel = new
-            self.step = max(k for k in new["steps"] if k <= self.step)
+            self.step = max(k for k in new["steps"] if at_end or k <= self.step)
 
     @traitlets.validate("step")
     def _held(self, proposal: dict[str, int]) -> int:
@@ -60,5 +61,5 @@ class Player(anywidget.AnyWidget):
 def player(run: AnyRun, step: int = 0, predict: bool = False) -> Player:
     """Step through a run. With `predict`, each step's outcome is hidden until asked for."""
     widget = Player(reel=reel(run), predict=predict)
-    widget.step = step
+    widget.step = whole_number("step", step)
     return widget

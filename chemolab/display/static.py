@@ -1,5 +1,7 @@
 """A run as still tables: what it shows as a cell's last line, or when printed."""
 
+from collections.abc import Sequence
+
 from chemolab.display.html import frame_html, render
 from chemolab.display.text import frame_text
 from chemolab.explain import story_of
@@ -31,3 +33,11 @@ def _frames(run: AnyRun) -> tuple[str, list[tuple[str, Frame]]]:
     if closing := story.closing():
         frames.append(("", closing))
     return story.title, frames
+
+
+def frames_html(frames: Sequence[Frame]) -> str:
+    return str(render("static.html", title="", frames=[frame_html(frame) for frame in frames]))
+
+
+def frames_text(frames: Sequence[Frame]) -> str:
+    return "\n\n".join(map(frame_text, frames))

@@ -58,8 +58,8 @@ def read_numbers(values: str, place: str) -> list[float]:
     for word in words:
         if not NUMBER.fullmatch(word):
             raise InputError(
-                f"{place}: '{word}' is not a number. A sample's name ends with a colon, "
-                "as in 'tap water: 1.5 2'."
+                f"{place}: '{word}' is not a number."
+                + (" A name ends with a colon, as in 'well: 1.5 2'." if "Line" in place else "")
             )
     if not words:
         raise InputError(f"{place} has no numbers.")

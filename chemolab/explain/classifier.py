@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 
 from chemolab.algorithms.classifier import UNDECIDED, Classifier, Training
 from chemolab.explain import drawing as draw
-from chemolab.explain.frame import Cell, Grid
+from chemolab.explain.frame import Cell, Grid, Sentence
 from chemolab.explain.sample_map import SampleMap
 from chemolab.explain.story import Story
 from chemolab.explain.words import say
+from chemolab.inputs import Samples
 from chemolab.run import AnyRun, Array
 
 R = TypeVar("R", bound=AnyRun)
@@ -40,6 +41,16 @@ def class_table(known: Training, columns: dict[str, list[Cell]], caption: str = 
 
 def sizes_column(known: Training) -> dict[str, list[Cell]]:
     return {"samples": [Cell(str(size)) for size in known.sizes]}
+
+
+def if_far(known: Training, sample: Samples) -> list[Sentence]:
+    """A caution, if the sample is farther outside the training set than that set is wide."""
+    X, x = known.samples.X, sample.X[0]
+    outside = np.maximum(X.min(axis=0) - x, x - X.max(axis=0)).clip(0)
+    if np.linalg.norm(outside) <= np.linalg.norm(np.ptp(X, axis=0)):
+        return []
+    text = "This sample lies far outside the training set. Is it on the same scale?"
+    return [Sentence(text, tone="caution")]
 
 
 def class_map(ax: Axes, known: Training, also: Array | None = None) -> SampleMap:

@@ -124,7 +124,11 @@ class VoteStory(MapStory[NeighbourVote]):
         return Frame("The neighbours", blocks, "Which of them will vote?")
 
     def _voting(self) -> Frame:
-        return Frame("The vote", [self.ranks(True), *self.verdict()], "Which class wins?")
+        return Frame(
+            "The vote",
+            [self.ranks(True), *self.verdict(), *shared.if_far(self.known, self.run.sample)],
+            "Which class wins?",
+        )
 
     def _sample(self, i: int) -> list[Cell]:
         return [

@@ -212,7 +212,7 @@ class SideStory(MapStory[SideOfPlane]):
         if not model.converged:
             text = "It did not converge: these weights get {errors:,} training patterns wrong."
             blocks.append(Sentence(say(text, errors=model.errors), tone="caution"))
-        return Frame("Start", blocks)
+        return Frame("Start", [*blocks, *shared.if_far(self.known, self.run.sample)])
 
     def worked(self, k: int) -> Frame:
         step, model = self.run.steps[k - 1], self.run.model

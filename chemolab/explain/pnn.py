@@ -135,6 +135,7 @@ class LayersStory(Story[ThroughLayers]):
         sample = self.run.sample
         text = "The input layer works nothing out. It hands these values to every pattern unit."
         blocks: list[Block] = [measurements(sample, sample.X, ""), Sentence(text, True)]
+        blocks += shared.if_far(self.known, sample)
         return Frame("The input layer", blocks, "What goes in?")
 
     def _pattern(self) -> Frame:

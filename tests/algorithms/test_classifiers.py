@@ -24,6 +24,7 @@ def test_ways_of_giving_the_classes(method):
         method(X, TABLE["class"][::-1]),
         method(X.to_numpy(), TABLE["class"]),
         method(TABLE.rename(columns={"class": "kind"}), "kind"),
+        method(X.assign(kind=[0, 0, 9, 9]), TABLE["class"].rename("kind")),
     ):
         assert model.predict(X).to_dict() == TABLE["class"].to_dict()
 
@@ -39,6 +40,8 @@ def test_new_samples_are_matched_by_column_name(method):
     [
         (lambda method: method(X), "column named 'class'"),
         (lambda method: method(X, ["A", None, "B", " "]), "class is missing for q, s"),
+        (lambda method: method(X, ["A", "a ", "B", "B"]), "one class or several: 'A', 'a '"),
+        (lambda method: method(X.reset_index(drop=True), pd.Series(list("AABB"))[::-1]), "orders"),
         (lambda method: method(X, list("AAAA")), "Every sample is of class 'A'"),
         (lambda method: method(X, list("AAB")), "4 samples, but a class for 3"),
         (lambda method: method(X, "kind"), "no column named 'kind'"),

@@ -67,6 +67,8 @@ def test_holding_out_a_share_or_named_samples(wine):
 def test_replicates_stay_together(wine, folds):
     twice = pd.concat([wine[::4]] * 2).assign(bottle=lambda table: table.index)
     run = cl.cross_validate(cl.knn, twice, groups="bottle", folds=folds)
+    by_series = cl.cross_validate(cl.knn, twice, groups=twice["bottle"], folds=folds)
+    assert by_series.predicted.equals(run.predicted)
     assert len(run.steps) == (folds or 45)
     for fold in run.steps:
         assert set(twice.index[fold.test].value_counts()) == {2}
@@ -92,6 +94,7 @@ def test_undecided_samples_are_not_right_and_are_shown():
         ({"groups": [1, 1, 1, 1]}, "one group"),
         ({"groups": [1, 1, 2, 2]}, "With x1 and 1 more left out: Every sample is of class 'B'"),
         ({"k": 4}, "With x1 left out: k must be from 1 to 3"),
+        ({"k": 0}, "^k must be"),
         ({"scale": cl.autoscale([1, 2])}, "no brackets"),
         ({"fold": 2}, "Did you mean 'folds'"),
     ],

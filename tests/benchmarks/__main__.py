@@ -75,6 +75,15 @@ def classifiers():
         )
 
 
+def questions():
+    slowest = 0
+    for topic, seed in product(cl.exercise_topics(), range(200)):
+        start = time.perf_counter()
+        _ = cl.exercise(topic, seed).key
+        slowest = max(slowest, 1e3 * (time.perf_counter() - start))
+    row("making a question, the slowest of 200 seeds of every topic, against the aim", slowest, 50)
+
+
 def players():
     for name in ("wine", "red_wine"):
         run = cl.cluster(cl.autoscale(cl.dataset(name)).table, "ward")
@@ -104,5 +113,5 @@ def widgets():
 
 if __name__ == "__main__":
     print("| What | Ours | Peer | Ratio |\n|:--|--:|--:|--:|")
-    for benchmark in (clustering, classifiers, players, widgets):
+    for benchmark in (clustering, classifiers, questions, players, widgets):
         benchmark()

@@ -1,8 +1,11 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+
+import chemolab as cl
 
 LESSONS = sorted(path.name for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
 EXAMPLE_3 = "import chemolab as cl\nrun = cl.cluster([1, 2, 5, 7, 9, 10])\n"
@@ -85,3 +88,32 @@ def test_a_lesson_runs_with_no_warning_and_its_widgets_appear(lab, page, lesson)
     expect(page.locator(".cl-player, .cl-explorer")).to_have_count(widgets)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     expect(page.locator("[data-mjx-error], .cl-stale")).to_have_count(0)
+
+
+def test_a_sheet_is_filled_in_by_keyboard(lab, page):
+    key = cl.exercise("single_linkage", 5).key
+    cell = "import chemolab as cl\ncl.exercise('single_linkage', 5)"
+    lab.run(page, lab.write("exercises/sheet.ipynb", cell))
+    sheet = page.locator(".cl-sheet")
+    sheet.get_by_role("textbox").first.focus()
+    for name, answer in key.items():
+        expect(sheet.locator(f"[name={name}]").first).to_be_focused()
+        expect(sheet.locator("[data-part]").last).to_have_attribute("data-part", name)
+        for entry in np.hstack(answer) if isinstance(answer, list) else [answer]:
+            page.keyboard.type(str(entry))
+            page.keyboard.press("Tab")
+        page.keyboard.press("Enter")  # on Check
+    expect(sheet.get_by_role("status")).to_contain_text("100%")
+    for press in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(press)
+    expect(page.locator(".cl-player")).to_contain_text("Clustering 5 samples")
+
+
+def test_a_named_mistake_links_to_its_lesson(lab, page):
+    x = cl.exercise("autoscaling", 5).problem["x"]
+    cell = "import chemolab as cl\ncl.exercise('autoscaling', 5)"
+    lab.run(page, lab.write("exercises/link.ipynb", cell))
+    page.locator(".cl-sheet input").fill(str(np.median(x)))
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="See lesson 2").click()
+    expect(page.get_by_role("heading", name="2. Scaling and")).to_be_visible()

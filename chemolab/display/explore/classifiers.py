@@ -32,7 +32,7 @@ def neighbours(model: KNN, sample: Table | None = None) -> Explorer:
     if not isinstance(model, KNN) or len(model.training.samples.variables) != 2:
         raise InputError("This explorer draws a plane: pass cl.knn(table) for 2 variables.")
     known = model.training.samples
-    start = model.checked(known.X.mean(axis=0) if sample is None else sample)
+    start = model.checked(np.median(known.X, axis=0) if sample is None else sample)
     with drawing():
         ax = one_panel(figure := page_figure(), 4.8, 4.4)
         samples = class_map(ax, model.training, also=start.X)
@@ -59,15 +59,16 @@ def neighbours(model: KNN, sample: Table | None = None) -> Explorer:
     )
 
 
-def own_patterns(text: str = LECTURE_PATTERNS, start: str = "") -> Explorer:
+def own_patterns(text: str = LECTURE_PATTERNS, start: str | list[float] = "") -> Explorer:
     """Type patterns, each after its class and a colon, and step through a learning machine."""
 
     def trained(text: str, start: str, rate: float) -> LearningMachine:
         table = read_typed(text)
         if any(line.strip() and not {":", "："} & set(line) for line in text.splitlines()):
             raise InputError("Start each line with its class and a colon, as in 'A: 1 0 1'.")
-        alpha = read_numbers(start, "The start") if start.strip() else None
-        return learning_machine(table.to_numpy(), list(table.index), alpha, rate, passes=200)
+        alpha = read_numbers(start, "First α") if start.strip() else None
+        first = min(table.index)  # so that moving a line does not swap ω1 and ω2
+        return learning_machine(table.to_numpy(), list(table.index), alpha, rate, first, passes=200)
 
     def update(text: str, start: str, rate: float) -> str:
         view.load(run := trained(text, start, rate))
@@ -75,6 +76,7 @@ def own_patterns(text: str = LECTURE_PATTERNS, start: str = "") -> Explorer:
             return say("Converged after {count:,} presentations.", count=len(run.steps))
         return "Separable, but not yet converged." if run.separable else "Not separable."
 
+    start = start if isinstance(start, str) else " ".join(map(str, start))
     view = player(trained(text, start, 1))
     return Explorer(
         view,

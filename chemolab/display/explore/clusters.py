@@ -47,7 +47,12 @@ def threshold(run: Clustering, height: float | None = None) -> Explorer:
     if not isinstance(run, Clustering):
         raise InputError("A threshold cuts a tree: pass what cl.cluster(table) returns.")
     top = 1.1 * max(merge.height for merge in run.merges) or 1.0
-    dial = slider("Threshold", 0, top, top / 2 if height is None else real_number("height", height))
+    dial = slider(
+        "Threshold",
+        0,
+        top,
+        float(f"{top / 2:.1g}") if height is None else real_number("height", height),
+    )
     with drawing():
         cut = cuttable_tree(figure := page_figure(), run)
     board = Board(figure, "The samples and their tree, coloured by group.", "xy", "wide")

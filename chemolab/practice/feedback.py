@@ -1,0 +1,49 @@
+"""What is said about a whole attempt, and about how to write an answer."""
+
+from collections.abc import Sequence
+
+from chemolab.explain.words import say
+from chemolab.practice.marking import Mark, PartMark
+from chemolab.practice.parts import Choice, Numbers, Part
+
+
+def precision(parts: Sequence[Part]) -> str:
+    """The same for every variant, so that it says nothing about the answers."""
+    places = {part.name: part.places for part in parts if isinstance(part, Numbers)}
+    if not places:
+        return ""
+    others = ", ".join(f"{name}: {count}" for name, count in places.items() if count != 2)
+    text = (
+        "Where you must round, keep 2 decimal places ({others}). You may write 3/2 or sqrt(2)."
+        if others
+        else "Where you must round, keep 2 decimal places. You may write 3/2 or sqrt(2)."
+    )
+    return say(text, others=others)
+
+
+def key_in_words(parts: Sequence[Part]) -> list[tuple[str, str]]:
+    """Each part's prompt and right answer, the answer as it could be typed."""
+
+    def line(value: object) -> str:
+        if not isinstance(value, list):
+            return str(value)
+        return ("; " if isinstance(value[0], list) else ", ").join(map(line, value))
+
+    return [
+        (p.prompt, p.right if isinstance(p, Choice) else line(p.written(p.right))) for p in parts
+    ]
+
+
+def summary(mark: Mark, shown: Sequence[PartMark]) -> str:
+    """Where an attempt stands, when these of its parts have been reached."""
+    wrong = mark.parts[mark.first_wrong].part.prompt if mark.first_wrong else None
+    if len(shown) == len(mark.parts) and all(each.complete for each in shown):
+        if wrong is None:
+            return "Everything is right: 100%."
+        text = "Score {score}. The first step that went wrong: “{step}”"
+        return say(text, score=f"{mark.score:.0%}", step=wrong)
+    if not all(each.followed for each in shown):
+        return "Too much here is wrong to go on from. Try it again, or ask for a hint."
+    if wrong:
+        return "You may correct that, or go on: later steps are marked on your own numbers."
+    return ""

@@ -1,0 +1,174 @@
+"""Marking, for practice and homework alike: cell by cell, with errors carried forward."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from chemolab.explain.words import joined, say
+from chemolab.practice.mistakes import Mistake
+from chemolab.practice.parts import Cells, Part
+from chemolab.practice.reading import Unreadable
+from chemolab.practice.topic import Problem, Topic, Walk
+
+# "carried" is right, given the student's own earlier numbers.
+Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
+
+
+@dataclass(frozen=True)
+class PartMark:
+    part: Part  # as it follows from the student's own numbers
+    given: Cells
+    verdicts: Sequence[Verdict]
+    mistake: Mistake | None
+    followed: bool  # the later parts go on from this answer
+
+    @property
+    def earned(self) -> int:
+        return self.verdicts.count("right") + self.verdicts.count("carried")
+
+    @property
+    def score(self) -> float:
+        return self.earned / len(self.verdicts)
+
+    @property
+    def complete(self) -> bool:
+        return not {"blank", "unreadable"} & set(self.verdicts)
+
+    @property
+    def remark(self) -> str:
+        """What a teaching assistant would say. It never gives the answer."""
+        labels = self.part.layout.labels
+        if unread := [cell for cell in self.given if isinstance(cell, Unreadable)]:
+            return say("This could not be read, so it is not marked. {why}", why=unread[0])
+        if self.mistake:
+            return f"{self.mistake.name}. {self.mistake.advice}"
+        if wrong := [label for label, v in zip(labels, self.verdicts, strict=True) if v == "wrong"]:
+            if len(labels) == 1:
+                return "Not right. Work it through again, or ask for a hint."
+            return say("Look again at {cells}.", cells=joined(wrong, ", "))
+        if "blank" in self.verdicts:
+            return "Not answered." if not self.earned else "Right so far; some boxes are empty."
+        return "Right, from your own numbers." if "carried" in self.verdicts else "Right."
+
+
+@dataclass(frozen=True, repr=False)
+class Mark:
+    parts: Mapping[str, PartMark]
+
+    @property
+    def score(self) -> float:
+        """The share of the cells that earn credit."""
+        marks = self.parts.values()
+        return sum(mark.earned for mark in marks) / sum(len(mark.verdicts) for mark in marks)
+
+    @property
+    def first_wrong(self) -> str | None:
+        """The name of the first part with a wrong cell."""
+        return next((name for name, mark in self.parts.items() if "wrong" in mark.verdicts), None)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return list(dict.fromkeys(mark.mistake for mark in self.parts.values() if mark.mistake))
+
+    @property
+    def unreadable(self) -> list[str]:
+        return [name for name, mark in self.parts.items() if "unreadable" in mark.verdicts]
+
+    def __repr__(self) -> str:
+        first = (
+            f" The first step that went wrong is {self.first_wrong}." if self.first_wrong else ""
+        )
+        remarks = [f"  {name}: {mark.remark}" for name, mark in self.parts.items()]
+        return "\n".join([f"Score {self.score:.0%}.{first}", *remarks])
+
+
+def mark(
+    topic: Topic, problem: Problem, key: Mapping[str, Part], answers: Mapping[str, object]
+) -> Mark:
+    marks = list(_mark_parts(topic, problem, key, answers, trusted=True))
+    numbers = [cell for each in marks for cell in each.given if isinstance(cell, float)]
+    if len(numbers) > 3 and len(set(numbers)) == 1:  # one number in every box is no attempt
+        marks = list(_mark_parts(topic, problem, key, answers, trusted=False))
+    return Mark({each.part.name: each for each in marks})
+
+
+def _mark_parts(
+    topic: Topic,
+    problem: Problem,
+    key: Mapping[str, Part],
+    answers: Mapping[str, object],
+    trusted: bool,
+) -> Iterator[PartMark]:
+    """Errors are carried forward for as long as the attempt is `trusted`."""
+    # A student may go on from what they wrote down, or from the unrounded number behind it.
+    as_written, unrounded = Walk(topic, problem), Walk(topic, problem)
+    earned = slips = 0
+    while (part := as_written.part) and (exact := unrounded.part):
+        given = part.read(answers.get(part.name))
+        true = key.get(part.name)
+        true = true if true and true.subject == part.subject else None
+        verdicts = _verdicts(given, part, exact, true, trusted)
+        mistake, meant = _recognise(given, verdicts, part, exact)
+        earned += verdicts.count("right") + verdicts.count("carried")
+        slips += 0 if mistake else verdicts.count("wrong")
+
+        # Only a real attempt is followed: mostly right so far, and leaving real work to do.
+        own = [g if _is_read(g) else r for g, r in zip(given, part.cells(part.right), strict=True)]
+        credible = trusted and (mistake is not None or slips <= 1 + earned / 2)
+        followed = "wrong" not in verdicts or (credible and not part.is_trivial(own))
+        yield PartMark(part, given, verdicts, mistake, followed)
+
+        trusted &= followed
+        cells = zip(own, exact.cells(meant), verdicts, strict=True)
+        behind = [m if _stands_for(o, m, v, part) else o for o, m, v in cells]
+        as_written.go_on(part.whole(own) if followed else part.right)
+        unrounded.go_on(exact.whole(behind) if followed else part.right)
+
+
+def _is_read(cell: object) -> bool:
+    return cell is not None and not isinstance(cell, Unreadable)
+
+
+def _stands_for(written: Any, meant: Any, verdict: Verdict, part: Part) -> bool:
+    """Is this cell just `meant`, as rounded or as reached by way of rounded numbers?"""
+    if not isinstance(written, float):
+        return False
+    return part.agrees(written, meant) or (verdict != "wrong" and abs(written - meant) < 0.05)
+
+
+def _verdicts(
+    given: Cells, part: Part, exact: Part, true: Part | None, trusted: bool
+) -> list[Verdict]:
+    own, behind = part.cells(part.right), exact.cells(exact.right)
+    key = true.cells(true.right) if true else None
+
+    def verdict(i: int) -> Verdict:
+        if not _is_read(given[i]):
+            return "blank" if given[i] is None else "unreadable"
+        if true and key and true.agrees(given[i], key[i]):
+            return "right"
+        if not part.agrees(given[i], own[i], behind[i]):
+            return "wrong"
+        if key and isinstance(key[i], float) and behind[i] == key[i]:
+            return "right"  # it differs from the key only through rounding
+        return "carried" if trusted else "wrong"
+
+    return [verdict(i) for i in range(len(given))]
+
+
+def _recognise(
+    given: Cells, verdicts: Sequence[Verdict], part: Part, exact: Part
+) -> tuple[Mistake | None, Any]:
+    """The faulty rule that explains more cells than the right one does, and what it gives."""
+    found: tuple[Mistake | None, Any] = (None, exact.right)
+    if "wrong" not in verdicts:
+        return found
+    # A few cells can match by chance, so it must also explain nearly all that were answered.
+    answered = sum(map(_is_read, given))
+    most: float = max(answered - verdicts.count("wrong"), 0.7 * answered)
+    for (mistake, faulty), (_, behind) in zip(part.mistakes, exact.mistakes, strict=True):
+        cells = zip(given, part.cells(faulty), exact.cells(behind), strict=True)
+        explained = sum(_is_read(cell) and part.agrees(cell, *targets) for cell, *targets in cells)
+        if explained > most:
+            found, most = (mistake, behind), explained
+    return found

@@ -1,0 +1,83 @@
+"""A question: one variant of a topic, with its key."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from random import Random, SystemRandom
+from typing import Any
+
+from chemolab.inputs import InputError, choice, listed, whole_number
+from chemolab.practice.marking import Mark, mark
+from chemolab.practice.parts import Part
+from chemolab.practice.topic import TOPICS, Problem, Walk
+
+DRAWS = 100_000  # before a topic is taken to have no suitable numbers
+
+
+class Question:
+    """Left as a cell's last line, it shows as its answer sheet."""
+
+    def __init__(self, topic: str, problem: Problem, seed: int | None = None) -> None:
+        self.topic, self.problem, self.seed = topic, problem, seed
+        self.title, self.lesson = TOPICS[topic].title, TOPICS[topic].lesson
+        walk = Walk(TOPICS[topic], problem)
+        self.setting = walk.setting
+        self.parts: dict[str, Part] = {}
+        while part := walk.part:
+            self.parts[part.name] = part
+            walk.go_on(part.right)
+
+    @cached_property
+    def key(self) -> dict[str, Any]:
+        """The right answers by part name, rounded as the question asks."""
+        return {name: part.written(part.right) for name, part in self.parts.items()}
+
+    def mark(self, answers: Mapping[str, object], strict: bool = True) -> Mark:
+        """Mark answers given by part name, as in `key`. If `strict`, another name is an error."""
+        if not isinstance(answers, Mapping):
+            raise InputError(f"Give the answers in a dict, under the names {listed(self.parts)}.")
+        marked = mark(TOPICS[self.topic], self.problem, self.parts, answers)
+        if strict and (stray := answers.keys() - marked.parts.keys() - self.parts.keys()):
+            raise InputError(f"No part is called {listed(stray)}. They are {listed(marked.parts)}.")
+        return marked
+
+    def __repr__(self) -> str:
+        return f"cl.exercise({self.topic!r}, seed={self.seed})"
+
+    def _ipython_display_(self) -> None:
+        from chemolab.display.sheet import show
+
+        show(self)
+
+
+def exercise(topic: str, seed: int | None = None) -> Question:
+    """A question on a topic. The same seed gives the same numbers; no seed, new ones."""
+    topic = choice("topic", topic, TOPICS)
+    seed = SystemRandom().randrange(100_000) if seed is None else whole_number("seed", seed)
+    rng = Random(f"{topic} {seed}")
+    for _ in range(DRAWS):
+        if (problem := TOPICS[topic].draw(rng)) is not None:
+            question = Question(topic, problem, seed)
+            if _tells_mistakes_apart(question.parts.values()):
+                return question
+    raise RuntimeError(f"No numbers were found that suit the topic {topic}.")
+
+
+def exercise_topics() -> list[str]:
+    """The topics, in the order of their lessons."""
+    return sorted(TOPICS, key=lambda name: TOPICS[name].lesson)
+
+
+def _tells_mistakes_apart(parts: Iterable[Part]) -> bool:
+    """Every known mistake must show somewhere, and never look like another."""
+    known, showing = set(), set()
+    for part in parts:
+
+        def alike(a: Any, b: Any, part: Part = part) -> bool:
+            return all(map(part.agrees, part.cells(a), part.cells(b)))
+
+        known |= {mistake for mistake, _ in part.mistakes}
+        wrong = [(m, value) for m, value in part.mistakes if not alike(value, part.right)]
+        if any(m != other and alike(a, b) for m, a in wrong for other, b in wrong):
+            return False
+        showing |= {mistake for mistake, _ in wrong}
+    return showing == known

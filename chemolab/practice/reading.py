@@ -1,0 +1,148 @@
+"""Reading what a student wrote, in any of the ways that it may rightly be written."""
+
+import ast
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+LONGEST_NUMBER, LONGEST_ANSWER = 80, 2_000  # characters
+A_NUMBER = "Expected one number, such as 3, -1.5, 3/2 or sqrt(2)."
+SYMBOLS = str.maketrans("−–—×·÷。、", "---**/.,")
+RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+OPERATORS: dict[type, Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,  # in floats, so 9**9**9**9 overflows at once
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+
+
+class Unreadable(ValueError):
+    """An answer that is neither right nor wrong. The message says what was expected."""
+
+
+def is_blank(answer: object) -> bool:
+    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
+
+
+def plain(text: str) -> str:
+    """Full-width and typographic characters as their keyboard equivalents."""
+    if len(text) > LONGEST_ANSWER:
+        raise Unreadable("This answer is far too long.")
+    # First what normalising would garble: 3² would become 32, and 1½ would become 11/2.
+    text = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"^{power[0].translate(RAISED)}", text)
+    text = re.sub(
+        r"(\d*)([½⅓⅔¼¾⅛])", lambda m: repr(int(m[1] or 0) + unicodedata.numeric(m[2])), text
+    )
+    return unicodedata.normalize("NFKC", text).translate(SYMBOLS).strip()
+
+
+def read_number(answer: object) -> float:
+    try:
+        if isinstance(answer, str) and len(answer) <= LONGEST_NUMBER:
+            value = _value(ast.parse(_as_python(plain(answer)), mode="eval").body)
+        elif isinstance(answer, Real) and not isinstance(answer, bool):
+            value = float(answer)
+        else:
+            raise Unreadable(A_NUMBER)
+    except (SyntaxError, ValueError, ArithmeticError) as error:
+        raise Unreadable(A_NUMBER) from error
+    if not abs(value) < 1e15:
+        raise Unreadable(A_NUMBER)
+    return value
+
+
+def _as_python(text: str) -> str:
+    if not re.fullmatch(r"(sqrt|[\d\s.,e+\-*/^()√%])*", text := text.lower()):
+        raise Unreadable(A_NUMBER)
+    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    text = re.sub(r"(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", lambda n: repr(float(n[0])), text)
+    text = re.sub(r"√\s*([\d.]+)", r"√(\1)", text).replace("√", "sqrt")
+    text = re.sub(r"(?<=[\d)])\s*sqrt", "*sqrt", text)
+    return text.replace("^", "**").replace("%", "/100.0")
+
+
+def _value(node: ast.expr) -> float:
+    """Arithmetic on a parsed expression. Nothing that a student writes is ever executed."""
+    match node:
+        case ast.Constant(float() as number):
+            return number
+        case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
+            return OPERATORS[type(op)](_value(operand))
+        case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+            return OPERATORS[type(op)](_value(left), _value(right))
+        case ast.Call(ast.Name("sqrt"), [argument], []):
+            return math.sqrt(_value(argument))
+    raise Unreadable(A_NUMBER)
+
+
+def as_lists(answer: Any) -> Any:
+    """Arrays and pandas objects as the lists that they hold."""
+    answer = getattr(answer, "values", answer) if not isinstance(answer, Mapping) else answer
+    return answer.tolist() if hasattr(answer, "tolist") else answer
+
+
+def read_rows(answer: object, counts: Iterable[int]) -> list[list[object]]:
+    """The entries of a list or table, by rows, still unread. Their total is one of `counts`."""
+    answer, counts = as_lists(answer), set(counts)
+    if isinstance(answer, str):
+        # Commas separate the entries, unless only as decimal commas do they give the right count.
+        readings = [_text_rows(answer, separators) for separators in (r"[\s,]+", r",?\s+")]
+    elif isinstance(answer, list | tuple) and len(answer) <= LONGEST_ANSWER:
+        rows = [as_lists(row) for row in answer]
+        nested = any(isinstance(row, list | tuple) for row in rows)
+        readings = [
+            [list(r) if isinstance(r, list | tuple) else [r] for r in rows] if nested else [rows]
+        ]
+    else:
+        readings = [[[answer]]]
+    for count in sorted(counts):
+        for rows in readings:
+            if sum(map(len, rows)) == count:
+                return rows
+    found = sum(map(len, readings[0]))
+    raise Unreadable(f"Expected {min(counts)} numbers, and found {found}.")
+
+
+def _text_rows(text: str, separators: str) -> list[list[object]]:
+    text = re.sub(r"\s*([*/^])\s*", r"\1", plain(text))
+    if text.startswith("(") and text.endswith(")"):
+        text = text[1:-1]
+    lines = (line.strip(" ,\t\r") for line in re.split(r"[;\n\[\]{}]", text))
+    return [[*re.split(separators, line)] for line in lines if line]
+
+
+def read_groups(answer: object, names: Iterable[str]) -> list[list[str]]:
+    """Names in groups: "{A, B} {C}", "A+B; C", [["A", "B"], ["C"]], or "G6 = {G1, G2}"."""
+    spelling = {name.casefold(): name for name in names}
+    text = plain(_as_text(as_lists(answer))).casefold()
+    text = re.sub(r"\band\b|\bwith\b|[和与]", " ", text)
+    # "G7 = ..." names the result. That only matters for the order of several.
+    _, *named = re.split(r"g(\d+)\s*=(?=\s*[\w{(\[])", text)
+    if named and not _.strip():
+        pairs = sorted(zip(map(int, named[::2]), named[1::2], strict=True))
+        text = ";".join(body for _, body in pairs)
+    known = "|".join(map(re.escape, sorted(spelling, key=len, reverse=True)))
+    name = rf"({known})(?!\d)"
+    if re.sub(r"[\s,;+&|=∪\-/{}()\[\]]", "", re.sub(name, "", text)) or not re.search(name, text):
+        shown = ", ".join(n for n in spelling.values() if not n.isdigit())
+        raise Unreadable(f"Expected names from {shown}, with braces round each group.")
+    pieces = (re.findall(name, piece) for piece in re.split(r"[;|=/{}()\[\]\n]", text))
+    return [[spelling[found] for found in piece] for piece in pieces if piece]
+
+
+def _as_text(answer: object, depth: int = 0) -> str:
+    if isinstance(answer, list | tuple | set | frozenset) and depth < 4 and len(answer) < 50:
+        return "{" + ", ".join(_as_text(item, depth + 1) for item in answer) + "}"
+    return (
+        str(answer)
+        if isinstance(answer, str) or (type(answer) is int and abs(answer) < 100)
+        else "?"
+    )

@@ -1,0 +1,86 @@
+"""A topic: numbers drawn at random, and a generator that asks for one step after another.
+
+The generator is sent the value to go on from. Sent the right ones, it yields the key; sent a
+student's own, it yields what follows from them. That is all there is to carrying errors forward.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from chemolab.explain.frame import Block, Cell, Grid
+from chemolab.explain.words import number
+from chemolab.practice.parts import Part
+from chemolab.run import AnyRun
+
+Problem = dict[str, Any]  # plain data, which JSON can hold
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a question gives. A topic yields it first."""
+
+    blocks: Sequence[Block]
+    solution: Callable[[], AnyRun] | None = None
+    pictured: bool = False  # the solution's figure is part of what is given
+
+
+Steps = Generator[Setting | Part, Any, None]
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    lesson: int
+    draw: Callable[[Random], Problem | None]  # None: these numbers do not suit, so draw again
+    steps: Callable[..., Steps]  # takes the problem's entries as its arguments
+
+
+TOPICS: dict[str, Topic] = {}
+
+
+def topic(
+    title: str, lesson: int, draw: Callable[[Random], Problem | None]
+) -> Callable[[Callable[..., Steps]], Callable[..., Steps]]:
+    """List a generator as a topic, under its own name."""
+
+    def listed(steps: Callable[..., Steps]) -> Callable[..., Steps]:
+        TOPICS[steps.__name__] = Topic(title, lesson, draw, steps)
+        return steps
+
+    return listed
+
+
+class Walk:
+    """One pass through a topic's parts."""
+
+    def __init__(self, topic: Topic, problem: Problem) -> None:
+        self._steps = topic.steps(**problem)
+        setting = next(self._steps)
+        assert isinstance(setting, Setting)
+        self.setting, self.part = setting, self._send(None)
+
+    def go_on(self, value: Any) -> None:
+        self.part = self._send(value)
+
+    def _send(self, value: Any) -> Part | None:
+        try:
+            part = self._steps.send(value)
+        except StopIteration:
+            return None
+        assert isinstance(part, Part)
+        return part
+
+
+def whole_numbers(rng: Random, rows: int, columns: int, low: int, high: int) -> list[list[int]]:
+    return [[rng.randint(low, high) for _ in range(columns)] for _ in range(rows)]
+
+
+def given(header: Sequence[str], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Grid:
+    def cell(value: Any) -> Cell:
+        return Cell(value if isinstance(value, str) else number(value))
+
+    return Grid(
+        "", header, [[Cell(n), *map(cell, row)] for n, row in zip(names, rows, strict=True)]
+    )

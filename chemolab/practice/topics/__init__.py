@@ -1,0 +1,1 @@
+"""The topics. Importing a module lists those in it."""

@@ -1,0 +1,234 @@
+"""The classifiers by hand."""
+
+from itertools import combinations, islice
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.classifier import UNDECIDED
+from chemolab.algorithms.knn import knn as classifier
+from chemolab.algorithms.knn import vote
+from chemolab.algorithms.learning_machine import augment, correct, train
+from chemolab.algorithms.learning_machine import learning_machine as machine
+from chemolab.algorithms.pnn import log_kernel
+from chemolab.algorithms.pnn import pnn as network
+from chemolab.explain.frame import Sentence
+from chemolab.explain.words import SUBSCRIPT, say, vector
+from chemolab.practice import mistakes as known
+from chemolab.practice.parts import Choice, Grouping, Numbers, each_alone
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
+from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
+
+KINDS = ["genuine", "fake"]
+
+
+def _labelled(X: list[list[int]], codes: list[int], columns: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame(X, list("ABCDEF"[: len(X)]), columns)
+    return table.assign(**{"class": [KINDS[code] for code in codes]})
+
+
+def six_honeys(rng: Random) -> Problem | None:
+    X, new = whole_numbers(rng, 6, 2, 1, 12), whole_numbers(rng, 1, 2, 4, 9)[0]
+    d = [abs(a - new[0]) + abs(b - new[1]) for a, b in X]
+    codes = [int(sum(x) > sorted(map(sum, X))[2]) for x in X]
+    first, second, third = (codes[i] for i in sorted(range(6), key=d.__getitem__)[:3])
+    suits = len(set(d)) == 6 and min(d) > 0 and sum(codes) == 3 and first != second == third
+    return {"X": X, "codes": codes, "new": new} if suits else None
+
+
+@topic("Nearest neighbours", lesson=5, draw=six_honeys)
+def knn(X: list[list[int]], codes: list[int], new: list[int]) -> Steps:
+    names, sugars = list("ABCDEF"), ["sucrose", "maltose"]
+    story = (
+        "Six honeys of known class hold these sugars, in per cent. A new honey has sucrose {a} and "
+        "maltose {b}. Classify it by its 3 nearest neighbours."
+    )
+    rows = [[KINDS[code], *x] for code, x in zip(codes, X, strict=True)]
+    yield Setting(
+        [Sentence(say(story, a=new[0], b=new[1])), given(["honey", "class", *sugars], names, rows)],
+        lambda: classifier(_labelled(X, codes, sugars), k=3, metric="manhattan").explain(new),
+    )
+    d = yield Numbers(
+        "distances",
+        "What is its Manhattan distance to each?",
+        MANHATTAN.between(np.array([new], dtype=float), np.array(X, dtype=float))[0],
+        columns=names,
+        hint="Add up the two gaps without their signs.",
+        mistakes=manhattan_slips([new], X),
+    )
+
+    def named(rows: tuple[int, ...] | np.ndarray) -> tuple[frozenset[str]]:
+        return (frozenset(names[i] for i in rows),)
+
+    ranked = np.sort(d)
+    (neighbours,) = yield Grouping(
+        "neighbours",
+        "Which honeys are its neighbours?",
+        named(np.flatnonzero(d <= ranked[2])),
+        names=each_alone(names),
+        one_group=True,
+        also_right=[
+            named(c) for c in combinations(range(6), 3) if d[[*c]].sum() == ranked[:3].sum()
+        ],
+        hint="Name the three with the smallest distances, as in {A, B, C}.",
+        mistakes=[(known.FARTHEST, named(d.argsort()[-3:]))],
+    )
+    voters = [names.index(name) for name in sorted(neighbours)]
+    winner = vote(d[voters] - d.min(), np.array(codes)[voters], 2).winner
+    yield Choice(
+        "verdict",
+        "What is its class?",
+        KINDS[winner],
+        options=KINDS,
+        also_right=KINDS if winner == UNDECIDED else [],
+        hint="Each neighbour has one vote.",
+        mistakes=[(known.NEAREST_ONLY, KINDS[codes[d.argmin()]])],
+    )
+
+
+SIGNS = [1, -1, 1, -1]
+
+
+def four_patterns(rng: Random) -> Problem | None:
+    """One score is 0, one pattern passes, and the training ends before long."""
+    X, start = whole_numbers(rng, 4, 2, 0, 3), [rng.choice([-2, -1, 1, 2]) for _ in range(3)]
+    if len(set(map(tuple, X))) < 4 or [0, 0] in X:
+        return None
+    steps = train(augment(np.array(X, dtype=float)), SIGNS, np.array(start, dtype=float), 1)
+    first = list(islice(steps, 4))
+    suits = sum(s.score == 0 for s in first) == 1 and sum(not s.correction for s in first) == 1
+    suits = suits and all(step.new_alpha.any() for step in first)
+    return {"X": X, "start": start} if suits and len(list(islice(steps, 25))) < 25 else None
+
+
+@topic("The learning machine", lesson=6, draw=four_patterns)
+def learning_machine(X: list[list[int]], start: list[int]) -> Steps:
+    classes = ["ω1" if sign > 0 else "ω2" for sign in SIGNS]
+    story = (
+        "Four compounds are active (ω1) or not (ω2), and have x1 hydroxyl and x2 methyl groups. "
+        "Start a learning machine from α₁ = {start}, and present each pattern once, in order."
+    )
+    rows = [[omega, *x] for omega, x in zip(classes, X, strict=True)]
+    table = given(["pattern", "class", "x1", "x2"], ["Y1", "Y2", "Y3", "Y4"], rows)
+    yield Setting(
+        [Sentence(say(story, start=vector(start))), table],
+        lambda: machine(X, ["active", "inactive"] * 2, start),
+    )
+    alpha = np.array(start, dtype=float)
+    for i, (Y, sign) in enumerate(zip(augment(np.array(X, dtype=float)), SIGNS, strict=True), 1):
+        old, new, bare = (
+            f"α{i}".translate(SUBSCRIPT),
+            f"α{i + 1}".translate(SUBSCRIPT),
+            Y * [1, 1, 0],
+        )
+        score = yield Numbers(
+            f"score{i}",
+            say("Present Y{i}:", i=i),
+            alpha @ Y,
+            columns=[f"{old}ᵀ·Y{i}"],
+            trivial=(),
+            hint="Give the pattern its final 1. Then multiply place by place, and add.",
+            mistakes=[(known.NO_AUGMENTATION, alpha @ bare)],
+        )
+        alpha = yield Numbers(
+            f"alpha{i + 1}",
+            say("The new weights, {new}:", new=new),
+            correct(alpha, Y, sign, score).new_alpha,
+            columns=["x1", "x2", "constant"],
+            beside=True,
+            hint="ω1 needs a score above 0, and ω2 one below. If it fails, add ω1 or subtract ω2.",
+            mistakes=[
+                (known.ZERO_PASSES, correct(alpha, Y, sign, score or sign).new_alpha),
+                (known.WRONG_SIGN, correct(alpha, -Y, sign, score).new_alpha),
+                (known.NO_AUGMENTATION, correct(alpha, bare, sign, score).new_alpha),
+                (known.ALWAYS_CORRECTS, correct(alpha, Y, sign, 0).new_alpha),
+            ],
+        )
+
+
+OFFSETS = [(a, b) for a in range(-2, 3) for b in range(-2, 3) if a * a + b * b in (1, 2, 4)]
+
+
+def five_tablets(rng: Random) -> Problem | None:
+    """Every kernel is ½, ¼ or 1/16."""
+    spread, new = rng.choice([2, 3, 5]), [rng.randint(12, 20), rng.randint(12, 20)]
+    offsets, tenths = sorted(rng.sample(OFFSETS, 5)), rng.choice([2, 3, 7, 8, 9])
+    kernels = [2.0 ** -(a * a + b * b) for a, b in offsets]
+    odds = tenths * np.mean(kernels[:3]) / ((10 - tenths) * np.mean(kernels[3:]))
+    X = [[new[0] + spread * a, new[1] + spread * b] for a, b in offsets]
+    problem = {"X": X, "new": new, "spread": spread, "prior": tenths / 10}
+    return problem if abs(np.log(odds)) > 0.2 else None
+
+
+@topic("A probabilistic neural network", lesson=7, draw=five_tablets)
+def pnn(X: list[list[int]], new: list[int], spread: int, prior: float) -> Steps:
+    names, bands, codes = list("ABCDE"), ["band 1", "band 2"], [0, 0, 0, 1, 1]
+    priors = np.array([prior, 1 - prior])
+    story = (
+        "Five tablets of known class show these two bands in their spectra. Classify a new tablet "
+        "at {new} by a PNN with a spread of {spread}. The prior of “genuine” is {prior}."
+    )
+    rows = [[KINDS[code], *x] for code, x in zip(codes, X, strict=True)]
+    yield Setting(
+        [
+            Sentence(say(story, new=vector(new), spread=spread, prior=prior)),
+            given(["tablet", "class", *bands], names, rows),
+        ],
+        lambda: network(
+            _labelled(X, codes, bands), None, spread, dict(zip(KINDS, priors, strict=True))
+        ).explain(new),
+    )
+    gaps = np.subtract(X, new)
+    squares = yield Numbers(
+        "squares",
+        "What is its squared Euclidean distance to each, d²?",
+        (gaps**2).sum(axis=1),
+        columns=names,
+        hint="Square the two gaps and add them. No root is needed.",
+        mistakes=[(known.NO_SQUARES, abs(gaps).sum(axis=1))],
+    )
+    squares = abs(squares)
+    kernels = yield Numbers(
+        "kernels",
+        "What does each pattern unit give, K?",
+        np.exp(log_kernel(squares, spread)),
+        columns=names,
+        places=4,
+        hint="K = 2 to the power −d²/spread². Fractions such as 1/4 are welcome.",
+        mistakes=[
+            (known.BASE_E, np.exp(-squares / spread**2)),
+            (known.NO_SPREAD, 2.0 ** (-squares / spread)),
+        ],
+    )
+    sums = np.bincount(codes, kernels)
+    f = yield Numbers(
+        "densities",
+        "What does each summation unit give, f?",
+        sums / np.bincount(codes),
+        columns=KINDS,
+        places=4,
+        hint="Take the mean of the class's own kernels.",
+        mistakes=[(known.SUM_FOR_MEAN, sums)],
+    )
+    posterior = yield Numbers(
+        "posterior",
+        "What is the probability that the tablet is genuine?",
+        prior * f[0] / (priors @ f or np.nan),
+        columns=["P(genuine|x)"],
+        trivial=(0, 1),
+        hint="Multiply each density by its prior. Divide the first product by the sum of both.",
+        mistakes=[
+            (known.NO_PRIORS, f[0] / (f.sum() or np.nan)),
+            (known.NOT_NORMALISED, prior * f[0]),
+        ],
+    )
+    yield Choice(
+        "verdict",
+        "What is its class?",
+        KINDS[int(posterior < 0.5)],
+        options=KINDS,
+        also_right=KINDS if posterior == 0.5 else [],
+        beside=True,
+        hint="The more probable class wins.",
+    )

@@ -1,0 +1,231 @@
+"""Hierarchical clustering by hand."""
+
+from collections.abc import Callable
+from itertools import accumulate, combinations
+from random import Random
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from chemolab.algorithms.cluster import agglomerate, cluster
+from chemolab.algorithms.distances import distances
+from chemolab.algorithms.linkage import LINKAGES
+from chemolab.algorithms.tree import MergeStep
+from chemolab.explain.frame import Sentence
+from chemolab.explain.words import braces, say
+from chemolab.practice import mistakes as known
+from chemolab.practice.parts import Grouping, Groups, Merge, Numbers, each_alone
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
+from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
+from chemolab.practice.topics.linkage_steps import to_the_tree
+
+NAMES, IONS = "ABCDEF", ["Ca", "Mg"]
+
+
+def _steps(X: list[list[int]], linkage: str) -> list[MergeStep]:
+    return list(agglomerate(cdist(X, X, "cityblock").astype(float), LINKAGES[linkage]))
+
+
+def five_waters(linkage: str) -> Callable[[Random], Problem | None]:
+    def draw(rng: Random) -> Problem | None:
+        X = whole_numbers(rng, 5, 2, 1, 12)
+        steps = _steps(X, linkage)
+        return None if steps[0].height < 2 or any(step.tied for step in steps) else {"X": X}
+
+    return draw
+
+
+def _waters(X: list[list[int]], linkage: str) -> Steps:
+    names = list(NAMES[:5])
+    story = "Five waters hold these ions, in mg/L. Cluster them by {linkage} linkage."
+    yield Setting(
+        [Sentence(say(story, linkage=linkage)), given(["water", *IONS], names, X)],
+        lambda: cluster(pd.DataFrame(X, names, IONS), linkage, "manhattan"),
+    )
+    yield from to_the_tree(X, names, linkage)
+
+
+def two_rivers(rng: Random) -> Problem | None:
+    X = whole_numbers(rng, 2, 2, 1, 7) + whole_numbers(rng, 3, 2, 3, 12)
+    d = cdist(X[:2], X[2:], "cityblock")
+    return {"X": X} if d.min() > 1 and d.sum() % 3 == 0 and len(set(map(tuple, X))) == 5 else None
+
+
+@topic("The distance between two clusters", lesson=3, draw=two_rivers)
+def cluster_distance(X: list[list[int]]) -> Steps:
+    names, rows = list(NAMES[:5]), np.array(X, dtype=float)
+    story = "Waters A and B come from one river and form a cluster; C, D and E form another."
+    yield Setting(
+        [Sentence(story), given(["water", *IONS], names, X)],
+        lambda: distances(pd.DataFrame(X, names, IONS), "manhattan"),
+    )
+    d = yield Numbers(
+        "between",
+        "Find the Manhattan distances from the members of one cluster to those of the other.",
+        MANHATTAN.between(rows[:2], rows[2:]).ravel(),
+        columns=[f"{a} to {b}" for a in names[:2] for b in names[2:]],
+        hint="For each pair, add up the two gaps without their signs.",
+        mistakes=manhattan_slips(X[:2], X[2:]),
+    )
+    for name, rule, right, mistake in (
+        ("single", "that of the nearest members", d.min(), (known.MAX_FOR_MIN, d.max())),
+        ("complete", "that of the farthest members", d.max(), (known.MIN_FOR_MAX, d.min())),
+        ("average", "the mean over all pairs", d.mean(), (known.MEMBERS_FOR_PAIRS, d.sum() / 5)),
+    ):
+        yield Numbers(
+            name,
+            say("By {name} linkage, {rule}:", name=name, rule=rule),
+            right,
+            columns=["D_pq"],
+            trivial=(),
+            beside=name != "single",
+            hint="Use the six distances above, and nothing else.",
+            mistakes=[mistake],
+        )
+
+
+@topic("Single linkage, from D(0) to the tree", lesson=3, draw=five_waters("single"))
+def single_linkage(X: list[list[int]]) -> Steps:
+    yield from _waters(X, "single")
+
+
+def six_bottles(rng: Random) -> Problem | None:
+    """As in the lecture's example 3: two pairs at once, then three clusters in one."""
+    near, middle, far = sorted(rng.sample(range(1, 7), 3))
+    gaps = [near, near, middle, middle, far]
+    rng.shuffle(gaps)
+    X = [[x] for x in accumulate(gaps, initial=rng.randint(1, 9))]
+    shape = [[len(merge.parts) for merge in step.merges] for step in _steps(X, "single")]
+    return {"X": X} if shape == [[2, 2], [3], [2]] else None
+
+
+@topic("Single linkage with ties", lesson=3, draw=six_bottles)
+def tied_linkage(X: list[list[int]]) -> Steps:
+    story = (
+        "Six bottles hold these amounts of sugar, in g/L. Cluster them by single linkage. "
+        "Entries that share the minimum merge in one step: give each new cluster its own braces."
+    )
+    yield Setting(
+        [Sentence(story), given(["bottle", *NAMES], ["sugar"], [np.ravel(X).tolist()])],
+        lambda: cluster(pd.DataFrame(X, list(NAMES), ["sugar"])),
+    )
+    yield from to_the_tree(X, list(NAMES), "single")
+
+
+def a_tree_of_oils(rng: Random) -> Problem | None:
+    x = list(accumulate(rng.sample(range(1, 10), 5), initial=rng.randint(20, 40)))
+    rng.shuffle(x)
+    heights = sorted(np.diff(sorted(x)).tolist())
+    low, high = rng.choice([(0, 2), (1, 3), (0, 3), (1, 2)])
+    return {"x": x, "thresholds": [heights[low] + 0.5, heights[high]]}
+
+
+@topic("Cutting a tree at a threshold", lesson=3, draw=a_tree_of_oils)
+def threshold(x: list[int], thresholds: list[float]) -> Steps:
+    run = cluster(pd.Series(x, list(NAMES), name="oleic acid"))
+    formed = [braces(NAMES[i] for i in merge.members) for merge in run.merges]
+    heights = [merge.height for merge in run.merges]
+    story = "Six oils were clustered by their oleic acid. These are the merges, and their tree."
+    table = given(["cluster formed", "height"], formed, [[height] for height in heights])
+    yield Setting([Sentence(story), table], lambda: run, pictured=True)
+
+    def groups(height: float) -> Groups:
+        clusters = run.clusters_at(height=height, groups=None)
+        return tuple(frozenset(NAMES[i] for i in c.members) for c in clusters)
+
+    for k, height in enumerate(thresholds, 1):
+        found = yield Grouping(
+            f"groups{k}",
+            say("Which groups does a threshold of {height} give?", height=float(height)),
+            groups(height),
+            names=each_alone(NAMES),
+            hint="Keep the merges at or below the threshold. Write all the groups: {A, B} {C}.",
+            mistakes=[
+                (known.STRICTLY_BELOW, groups(height - 0.25)),
+                (known.ONE_MERGE_TOO_MANY, groups(min(h for h in heights if h > height))),
+                (known.LONERS_LEFT_OUT, tuple(group for group in groups(height) if len(group) > 1)),
+            ],
+        )
+        yield Numbers(
+            f"count{k}",
+            "How many groups is that?",
+            len(found),
+            columns=["groups"],
+            trivial=(),
+            beside=True,
+            hint="Count the branches that a line at the threshold crosses.",
+        )
+
+
+@topic("Complete linkage, from D(0) to the tree", lesson=4, draw=five_waters("complete"))
+def complete_linkage(X: list[list[int]]) -> Steps:
+    yield from _waters(X, "complete")
+
+
+@topic("Average linkage, from D(0) to the tree", lesson=4, draw=five_waters("average"))
+def average_linkage(X: list[list[int]]) -> Steps:
+    yield from _waters(X, "average")
+
+
+def three_clusters(rng: Random) -> Problem | None:
+    """Ward's own first steps form these clusters, and the nearest means are not the next."""
+    near, extra, side = rng.randint(7, 14), rng.randint(1, 5), rng.choice([1, -1])
+    middle, reach = rng.randint(25, 50), rng.randint(1, 2)
+    triple = [middle - side * near + offset for offset in rng.choice([(-3, 1, 2), (-2, -1, 3)])]
+    x = [*triple, middle - reach, middle + reach, middle + side * (near + extra)]
+    steps = _steps([[value] for value in x], "ward")
+    formed = [step.merges[0].members for step in steps]
+    suits = len(steps) == 5 and {(0, 1, 2), (3, 4)} <= set(formed[:3]) and formed[3] == (3, 4, 5)
+    return {"x": x} if suits and not any(step.tied for step in steps) else None
+
+
+@topic("A merge by Ward's method", lesson=4, draw=three_clusters)
+def ward(x: list[int]) -> Steps:
+    labels, spans = ["P", "Q", "R"], [slice(0, 3), slice(3, 5), slice(5, 6)]
+    members = [frozenset(NAMES[span]) for span in spans]
+    listed = [[braces(NAMES[span]), ", ".join(map(str, x[span]))] for span in spans]
+    story = "Six soils, by their lead in mg/kg, have so far been merged into three clusters."
+    yield Setting(
+        [Sentence(story), given(["cluster", "soils", "lead"], labels, listed)],
+        lambda: cluster(pd.Series(x, list(NAMES), name="lead"), "ward"),
+    )
+    means = yield Numbers(
+        "means",
+        "What is the mean of each cluster?",
+        np.array([np.mean(x[span]) for span in spans]),
+        columns=labels,
+        hint="A cluster of one sample has that sample's value as its mean.",
+    )
+    pairs = list(combinations(range(3), 2))
+    gaps = np.array([abs(means[p] - means[q]) for p, q in pairs])
+    sizes = np.array([1 / len(members[p]) + 1 / len(members[q]) for p, q in pairs])
+    increases = yield Numbers(
+        "increases",
+        "How much would each merge add to the sum of squares within clusters, ΔW?",
+        gaps**2 / sizes,
+        columns=[f"{labels[p]} with {labels[q]}" for p, q in pairs],
+        places=1,
+        hint="ΔW = (gap between the means)² / (1/n_p + 1/n_q). Keep the fractions exact.",
+        mistakes=[
+            (known.SIZES_IGNORED, gaps**2),
+            (known.GAP_NOT_SQUARED, gaps / sizes),
+            (known.SIZES_MULTIPLIED, gaps**2 * sizes),
+        ],
+    )
+    unions = [(members[p] | members[q],) for p, q in pairs]
+    yield Merge(
+        "merge",
+        "Which two clusters does Ward's method merge?",
+        unions[increases.argmin()],
+        names=dict(zip(labels, members, strict=True)) | each_alone(NAMES),
+        standing=members,
+        also_right=[
+            u for u, cost in zip(unions, increases, strict=True) if cost == increases.min()
+        ],
+        hint="It makes the merge that adds least.",
+        mistakes=[
+            (known.SIZES_IGNORED, unions[gaps.argmin()]),
+            (known.MERGED_FARTHEST, unions[increases.argmax()]),
+        ],
+    )

@@ -1,0 +1,78 @@
+"""Autoscaling by hand."""
+
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.scaling import autoscale, standardise
+from chemolab.explain.frame import Sentence
+from chemolab.practice import mistakes as known
+from chemolab.practice.parts import Numbers
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic
+
+
+def five_ores(rng: Random) -> Problem | None:
+    """The mean and the standard deviation are whole numbers."""
+    deviations = [rng.randint(-9, 9) for _ in range(4)]
+    deviations.append(-sum(deviations))
+    if not all(deviations) or sum(d * d for d in deviations) not in (16, 36, 64, 100, 144):
+        return None
+    mean = rng.randint(14, 40)
+    return {"x": [mean + d for d in deviations]}
+
+
+@topic("Autoscaling", lesson=2, draw=five_ores)
+def autoscaling(x: list[int]) -> Steps:
+    names, values, n = list("ABCDE"), np.array(x, dtype=float), len(x)
+    story = "Five ores have these iron contents, in per cent. Autoscale them."
+    yield Setting(
+        [Sentence(story), given(["ore", *names], ["Fe"], [x])],
+        lambda: autoscale(pd.Series(x, names, name="Fe")),
+    )
+    mean = yield Numbers(
+        "mean",
+        "What is the mean?",
+        standardise(values).mean,
+        columns=["mean"],
+        hint="Add the five values, and divide by 5.",
+        mistakes=[(known.MEDIAN, np.median(values))],
+    )
+    deviations = yield Numbers(
+        "deviations",
+        "What is each value's deviation from the mean?",
+        values - mean,
+        columns=names,
+        hint="Value minus mean. As a check, the deviations add up to 0.",
+        mistakes=[(known.REVERSED, mean - values)],
+    )
+    squares = yield Numbers(
+        "squares",
+        "Add up their squares.",
+        deviations @ deviations,
+        columns=["Σ (x − mean)²"],
+        trivial=(0, n - 1),
+        hint="A negative deviation has a positive square.",
+    )
+    s = yield Numbers(
+        "s",
+        "What is the standard deviation?",
+        np.sqrt(abs(squares) / (n - 1)),
+        columns=["s"],
+        trivial=(0, 1, -1),
+        beside=True,
+        hint="Divide the sum of squares by n − 1, and take the root.",
+        mistakes=[
+            (known.N_FOR_N_MINUS_1, np.sqrt(abs(squares) / n)),
+            (known.VARIANCE, squares / (n - 1)),
+        ],
+    )
+    s = s or np.nan  # nothing follows from dividing by 0
+    yield Numbers(
+        "z",
+        "What are the autoscaled values?",
+        deviations / s,
+        columns=names,
+        hint="Divide each deviation by s.",
+        mistakes=[(known.NOT_CENTRED, values / s), (known.VARIANCE, deviations / s**2)],
+    )

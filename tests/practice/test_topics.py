@@ -1,0 +1,186 @@
+"""Every topic, over hundreds of its variants."""
+
+import json
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import chemolab as cl
+from chemolab.practice.parts import Choice, Merge, Numbers
+from chemolab.practice.question import Question
+from chemolab.practice.topic import TOPICS, Walk
+
+SEEDS = range(200)
+every_topic = pytest.mark.parametrize("topic", cl.exercise_topics())
+calculations = pytest.mark.parametrize("topic", [t for t in TOPICS if "concepts" not in t])
+
+
+@cache
+def variants(topic):
+    return [cl.exercise(topic, seed) for seed in SEEDS]
+
+
+def student(question, change=lambda part: part.right, rounds=False):
+    """Answers from someone who works faultlessly, apart from `change`, on their own numbers."""
+    walk, answers = Walk(TOPICS[question.topic], question.problem), {}
+    while part := walk.part:
+        value = part.whole(part.cells(change(part)))
+        answers[part.name] = part.written(value)
+        if rounds and isinstance(part, Numbers):
+            value = part.whole([part.rounded(x) for x in part.cells(value)])
+        walk.go_on(value)
+    return answers
+
+
+def lost(mark):
+    return [
+        (name, i)
+        for name, part in mark.parts.items()
+        for i, verdict in enumerate(part.verdicts)
+        if verdict not in ("right", "carried")
+    ]
+
+
+@every_topic
+def test_the_key_earns_everything_and_a_blank_nothing(topic):
+    shapes = set()
+    for question in variants(topic):
+        assert question.mark(question.key).score == 1
+        assert question.mark({}).score == question.mark(dict.fromkeys(question.key, " ")).score == 0
+        shapes.add(tuple((name, len(p.layout.labels)) for name, p in question.parts.items()))
+    assert len(shapes) == 1
+
+
+@every_topic
+def test_a_problem_is_plain_data_and_follows_from_its_seed(topic):
+    question = variants(topic)[7]
+    assert cl.exercise(topic, 7).problem == question.problem
+    assert Question(topic, json.loads(json.dumps(question.problem))).key == question.key
+    assert len({json.dumps(each.problem) for each in variants(topic)}) > 100
+
+
+@every_topic
+def test_each_known_mistake_is_named_where_it_is_made(topic):
+    for question in variants(topic):
+        known, named = set(), set()
+        for name, asked in question.parts.items():
+            for mistake, faulty in asked.mistakes:
+                known.add(mistake)
+                if all(map(asked.agrees, asked.cells(faulty), asked.cells(asked.right))):
+                    continue  # it makes no difference at this step
+                answers = student(
+                    question, lambda p, f=faulty, n=name: f if p.name == n else p.right
+                )
+                mark = question.mark(answers)
+                assert (mark.first_wrong, mark.mistakes) == (name, [mistake]), question
+                assert {part for part, _ in lost(mark)} == {name}, question
+                named.add(mistake)
+        assert named == known != set()
+
+
+@calculations
+@pytest.mark.parametrize("rounds", [False, True])
+def test_one_slip_carried_through_loses_only_that_cell(topic, rounds):
+    rng = np.random.default_rng(0)
+    for question in variants(topic):
+        for name in [name for name, p in question.parts.items() if isinstance(p, Numbers)]:
+            cell, error = (
+                rng.integers(len(question.parts[name].layout.labels)),
+                rng.choice([1, 2, 7]),
+            )
+
+            def slip(part, name=name, cell=cell, error=error):
+                cells = part.cells(part.right)
+                if part.name == name:
+                    cells[cell] += error
+                    cells[cell] += part.is_trivial(cells)
+                return part.whole(cells)
+
+            mark = question.mark(student(question, slip, rounds))
+            assert lost(mark) == [(name, cell)], (question, mark)
+            assert mark.first_wrong == name
+
+
+@calculations
+def test_carrying_rounded_numbers_is_never_wrong(topic):
+    for question in variants(topic):
+        assert question.mark(student(question, rounds=True)).score == 1, question
+
+
+@calculations
+@pytest.mark.parametrize("filler", [0, 1, 2])
+def test_filling_in_one_number_earns_nothing_by_being_carried(topic, filler):
+    for question in variants(topic)[:60]:
+
+        def fill(part):
+            if isinstance(part, Numbers):
+                return part.whole([filler] * len(part.layout.labels))
+            return part.right
+
+        mark = question.mark(student(question, fill))
+        carried = [p for p in mark.parts.values() if "carried" in p.verdicts]
+        assert sum(p.verdicts.count("carried") for p in carried) == 0, (question, mark)
+
+
+@pytest.mark.parametrize("linkage", ["single", "complete", "average", "tied"])
+def test_a_linkages_key_is_its_recorded_run(linkage):
+    for question in variants(f"{linkage}_linkage")[:50]:
+        run = question.setting.solution()
+        assert any(step.tied for step in run.steps) == (linkage == "tied")
+        assert_allclose(question.parts["heights"].right, [step.height for step in run.steps])
+        for k in range(len(run.steps)):
+            assert_allclose(question.parts[f"D{k}"].right, run.matrix(k))
+            assert question.parts[f"D{k}"].columns == list(run.matrix(k))
+
+
+def test_the_other_keys_are_their_recorded_runs():
+    def solved(topic):
+        return ((q.setting.solution(), q.key) for q in variants(topic)[:50])
+
+    for run, key in solved("manhattan"):
+        assert sum(key["D"], []) == [step.d for step in run.steps]  # noqa: RUF017
+    for run, key in solved("euclidean"):
+        assert_allclose(key["d"], [step.d for step in run.steps], atol=0.005)
+    for run, key in solved("autoscaling"):
+        assert_allclose(key["z"], run.table["Fe"], atol=0.0051)
+    for run, key in solved("ward"):
+        assert min(key["increases"]) == pytest.approx(run.history.loc[2, "delta_W"], abs=0.051)
+    for run, key in solved("knn"):
+        assert key["verdict"] == run.model.training.labels[run.steps[-1].winner]
+    for run, key in solved("learning_machine"):
+        assert [key[f"alpha{i}"] for i in range(2, 6)] == [list(s.new_alpha) for s in run.steps[:4]]
+    for run, key in solved("pnn"):
+        assert key["posterior"] == pytest.approx(run.steps[-1].posteriors[0], abs=0.0051)
+
+
+@every_topic
+def test_no_answer_however_odd_stops_the_marking(topic):
+    rng = np.random.default_rng(0)
+    odd = [
+        None,
+        "?",
+        0,
+        -3,
+        1e14,
+        1e-9,
+        "9**9**9**9",
+        [],
+        [[]],
+        {},
+        {1: 2},
+        object(),
+        True,
+        10**400,
+    ]
+    for question in variants(topic)[:40]:
+        answers = dict(question.key)
+        for name in rng.choice(list(answers), 2):
+            part, junk = question.parts[name], odd[rng.integers(len(odd))]
+            one_cell = isinstance(part, Numbers) and rng.random() < 0.7
+            cells = [junk, *part.cells(part.right)[1:]]
+            answers[name] = cells if one_cell else junk
+            if isinstance(part, Merge | Choice) and rng.random() < 0.5:
+                answers[name] = "A B"
+        assert 0 <= question.mark(answers).score <= 1
