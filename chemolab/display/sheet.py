@@ -64,8 +64,9 @@ class Sheet(widgets.VBox):  # type: ignore[misc]
             self._checked = dict(self._typed)
         elif action == "hint":
             shown = [mark for step in self._steps(self._mark()) for mark in step]
-            open_ = (m.part.name for m in shown if m.score < 1 and m.part.name not in self._hinted)
-            self._hinted.add(next(open_, ""))
+            wrong = [mark.part.name for mark in shown if "wrong" in mark.verdicts]
+            waiting = [mark.part.name for mark in shown if not mark.complete]
+            self._hinted.update(wrong[-1:], waiting)
         elif not self._solved:
             self._solved = True
             if solution := self.question.setting.solution:

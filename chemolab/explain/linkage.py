@@ -65,8 +65,11 @@ def new_entry(
     sides = [r.parts, k_parts or [k]]
     by_size = run.linkage.by_size
 
+    # An old Gk's size would only cancel, except in Ward's rule.
+    cancels = None if run.linkage.name == "ward" else k
+
     def n(*clusters: Cluster) -> int:
-        return sum(cluster.size if by_size else 1 for cluster in clusters)
+        return sum(c.size if by_size and c is not cancels else 1 for c in clusters)
 
     def across() -> Iterator[tuple[Cluster, Cluster, str]]:
         return ((p, q, operand(run.distance(p, q))) for p, q in product(*sides))

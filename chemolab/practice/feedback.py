@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from chemolab.explain.words import say
 from chemolab.practice.marking import Mark, PartMark
-from chemolab.practice.parts import Choice, Numbers, Part
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice, Part
 
 
 def precision(parts: Sequence[Part]) -> str:
@@ -13,12 +14,8 @@ def precision(parts: Sequence[Part]) -> str:
     if not places:
         return ""
     others = ", ".join(f"{name}: {count}" for name, count in places.items() if count != 2)
-    text = (
-        "Where you must round, keep 2 decimal places ({others}). You may write 3/2 or sqrt(2)."
-        if others
-        else "Where you must round, keep 2 decimal places. You may write 3/2 or sqrt(2)."
-    )
-    return say(text, others=others)
+    text = "Round to 2 decimal places ({others})" if others else "Round to 2 decimal places"
+    return say(text + ", or write 3/2 or sqrt(2). The data are made up.", others=others)
 
 
 def key_in_words(parts: Sequence[Part]) -> list[tuple[str, str]]:
@@ -44,6 +41,6 @@ def summary(mark: Mark, shown: Sequence[PartMark]) -> str:
         return say(text, score=f"{mark.score:.0%}", step=wrong)
     if not all(each.followed for each in shown):
         return "Too much here is wrong to go on from. Try it again, or ask for a hint."
-    if wrong:
+    if wrong and any(isinstance(each.part, Numbers) for each in shown):
         return "You may correct that, or go on: later steps are marked on your own numbers."
     return ""

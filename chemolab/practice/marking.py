@@ -12,6 +12,7 @@ from chemolab.practice.topic import Problem, Topic, Walk
 
 # "carried" is right, given the student's own earlier numbers.
 Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
+DRIFT = 0.05  # the most that rounded intermediates can move a result
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def _stands_for(written: Any, meant: Any, verdict: Verdict, part: Part) -> bool:
     """Is this cell just `meant`, as rounded or as reached by way of rounded numbers?"""
     if not isinstance(written, float):
         return False
-    return part.agrees(written, meant) or (verdict != "wrong" and abs(written - meant) < 0.05)
+    return part.agrees(written, meant) or (verdict != "wrong" and abs(written - meant) < DRIFT)
 
 
 def _verdicts(

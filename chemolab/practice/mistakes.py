@@ -93,6 +93,9 @@ STRICTLY_BELOW = Mistake(
 ONE_MERGE_TOO_MANY = Mistake(
     "Merge above the threshold kept", "The first merge above the threshold must be undone.", 3
 )
+LAST_MERGE = Mistake(
+    "One merge too high", "At that height the last merge is kept, which leaves one group.", 3
+)
 LONERS_LEFT_OUT = Mistake(
     "Lone samples left out", "A sample that has not merged yet is a group of its own.", 3
 )

@@ -5,7 +5,8 @@ import pytest
 
 import chemolab as cl
 from chemolab.display.sheet import Sheet
-from chemolab.practice.parts import Choice, Numbers
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice
 
 
 def shown(sheet):

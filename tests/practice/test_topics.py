@@ -8,7 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import chemolab as cl
-from chemolab.practice.parts import Choice, Merge, Numbers
+from chemolab.practice.group_parts import Merge
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice
 from chemolab.practice.question import Question
 from chemolab.practice.topic import TOPICS, Walk
 

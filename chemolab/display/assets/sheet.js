@@ -41,7 +41,10 @@ export default {
     el.addEventListener("input", ({ target }) => {
       target.removeAttribute("aria-invalid");
       target.closest("span")?.removeAttribute("class");
-      target.closest(".cl-part").querySelector(".cl-remark")?.classList.add("cl-outdated");
+      target.removeAttribute("title");
+      for (const remark of target.closest(".cl-step").querySelectorAll(".cl-remark")) {
+        remark.classList.add("cl-outdated");
+      }
     });
     model.on("change:html", draw);
     draw();

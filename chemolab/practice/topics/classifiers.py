@@ -16,7 +16,9 @@ from chemolab.algorithms.pnn import pnn as network
 from chemolab.explain.frame import Sentence
 from chemolab.explain.words import SUBSCRIPT, say, vector
 from chemolab.practice import mistakes as known
-from chemolab.practice.parts import Choice, Grouping, Numbers, each_alone
+from chemolab.practice.group_parts import Grouping, each_alone
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice
 from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
 from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
 

@@ -15,7 +15,8 @@ from chemolab.algorithms.tree import MergeStep
 from chemolab.explain.frame import Sentence
 from chemolab.explain.words import braces, say
 from chemolab.practice import mistakes as known
-from chemolab.practice.parts import Grouping, Groups, Merge, Numbers, each_alone
+from chemolab.practice.group_parts import Grouping, Groups, Merge, each_alone
+from chemolab.practice.number_parts import Numbers
 from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
 from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
 from chemolab.practice.topics.linkage_steps import to_the_tree
@@ -117,7 +118,7 @@ def a_tree_of_oils(rng: Random) -> Problem | None:
     x = list(accumulate(rng.sample(range(1, 10), 5), initial=rng.randint(20, 40)))
     rng.shuffle(x)
     heights = sorted(np.diff(sorted(x)).tolist())
-    low, high = rng.choice([(0, 2), (1, 3), (0, 3), (1, 2)])
+    low, high = rng.choice([(0, 2), (2, 1), (2, 0), (1, 2)])
     return {"x": x, "thresholds": [heights[low] + 0.5, heights[high]]}
 
 
@@ -135,7 +136,7 @@ def threshold(x: list[int], thresholds: list[float]) -> Steps:
         return tuple(frozenset(NAMES[i] for i in c.members) for c in clusters)
 
     for k, height in enumerate(thresholds, 1):
-        found = yield Grouping(
+        yield Grouping(
             f"groups{k}",
             say("Which groups does a threshold of {height} give?", height=float(height)),
             groups(height),
@@ -147,15 +148,14 @@ def threshold(x: list[int], thresholds: list[float]) -> Steps:
                 (known.LONERS_LEFT_OUT, tuple(group for group in groups(height) if len(group) > 1)),
             ],
         )
-        yield Numbers(
-            f"count{k}",
-            "How many groups is that?",
-            len(found),
-            columns=["groups"],
-            trivial=(),
-            beside=True,
-            hint="Count the branches that a line at the threshold crosses.",
-        )
+    yield Numbers(
+        "lowest",
+        "What is the lowest threshold that gives 2 groups?",
+        heights[-2],
+        columns=["threshold"],
+        hint="Each merge leaves one group fewer. Which merge leaves two?",
+        mistakes=[(known.LAST_MERGE, heights[-1])],
+    )
 
 
 @topic("Complete linkage, from D(0) to the tree", lesson=4, draw=five_waters("complete"))

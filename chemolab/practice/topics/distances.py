@@ -12,7 +12,8 @@ from chemolab.algorithms.distances import distances
 from chemolab.algorithms.metrics import Metric
 from chemolab.explain.frame import Sentence
 from chemolab.practice import mistakes as known
-from chemolab.practice.parts import Grouping, Numbers, Triangle, each_alone
+from chemolab.practice.group_parts import Grouping, each_alone
+from chemolab.practice.number_parts import Numbers, Triangle
 from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
 from chemolab.run import Array
 

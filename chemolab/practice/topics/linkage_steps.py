@@ -8,7 +8,8 @@ import numpy as np
 from chemolab.algorithms.linkage import LINKAGES
 from chemolab.explain.words import braces, say
 from chemolab.practice import mistakes as known
-from chemolab.practice.parts import Groups, Merge, Numbers, Triangle, connected, each_alone
+from chemolab.practice.group_parts import Groups, Merge, connected, each_alone
+from chemolab.practice.number_parts import Numbers, Triangle
 from chemolab.practice.topic import Steps
 from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
 from chemolab.run import TIE, Array

@@ -8,7 +8,7 @@ import pandas as pd
 from chemolab.algorithms.scaling import autoscale, standardise
 from chemolab.explain.frame import Sentence
 from chemolab.practice import mistakes as known
-from chemolab.practice.parts import Numbers
+from chemolab.practice.number_parts import Numbers
 from chemolab.practice.topic import Problem, Setting, Steps, given, topic
 
 

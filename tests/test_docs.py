@@ -1,0 +1,37 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import chemolab as cl
+from chemolab.practice.topic import TOPICS
+
+ROOT = Path(__file__).parents[1]
+
+
+def run_examples(page):
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
+        exec(code, {})
+
+
+def test_the_readmes_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_examples("README.md")
+    assert (tmp_path / "steps.html").exists()
+
+
+def test_a_topic_added_as_the_manual_shows_carries_errors(request):
+    request.addfinalizer(lambda: TOPICS.pop("range_scaling", None))
+    run_examples("docs/practice.md")
+    question = cl.exercise("range_scaling", 1)
+    x = question.problem["x"]
+    mark = question.mark({"span": 80, "z": [(value - min(x)) / 80 for value in x]})
+    assert (mark.score, mark.first_wrong) == (4 / 5, "span")
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
