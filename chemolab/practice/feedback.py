@@ -10,12 +10,12 @@ from chemolab.practice.parts import Choice, Part
 
 def precision(parts: Sequence[Part]) -> str:
     """The same for every variant, so that it says nothing about the answers."""
-    places = {part.name: part.places for part in parts if isinstance(part, Numbers)}
-    if not places:
+    if not any(isinstance(part, Numbers) for part in parts):
         return ""
-    others = ", ".join(f"{name}: {count}" for name, count in places.items() if count != 2)
-    text = "Round to 2 decimal places ({others})" if others else "Round to 2 decimal places"
-    return say(text + ", or write 3/2 or sqrt(2). The data are made up.", others=others)
+    return (
+        "The data are made up. Round to 2 decimal places unless a step says otherwise, "
+        "or write forms such as 3/2 and sqrt(2)."
+    )
 
 
 def key_in_words(parts: Sequence[Part]) -> list[tuple[str, str]]:

@@ -58,7 +58,7 @@ class Merge(Grouping):
         # The pairs of a tie may be written one after another, the later using the earlier's label.
         count = sum(name.startswith("G") for name in self.names)
         coming = [f"G{count + i}" for i in range(1, len(self.standing))]
-        written = read_groups(entry, [*self.names, *coming])
+        written = read_groups(entry, self.names, also=coming)
         names, touched = dict(self.names), []
         for group, label in zip(written, [*coming, *[""] * len(written)], strict=False):
             if not set(group) <= set(names):

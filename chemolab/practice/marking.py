@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from chemolab.explain.words import joined, say
-from chemolab.practice.mistakes import Mistake
+from chemolab.practice.mistakes import TOO_COARSE, Mistake
 from chemolab.practice.parts import Cells, Part
 from chemolab.practice.reading import Unreadable
 from chemolab.practice.topic import Problem, Topic, Walk
@@ -88,7 +88,9 @@ def mark(
 ) -> Mark:
     marks = list(_mark_parts(topic, problem, key, answers, trusted=True))
     numbers = [cell for each in marks for cell in each.given if isinstance(cell, float)]
-    if len(numbers) > 3 and len(set(numbers)) == 1:  # one number in every box is no attempt
+    misses = sum(set(each.verdicts) == {"wrong"} and not each.mistake for each in marks)
+    # One number in every box, or a guess at every other step, is no attempt.
+    if misses > 2 or (len(numbers) > 3 and len(set(numbers)) == 1):
         marks = list(_mark_parts(topic, problem, key, answers, trusted=False))
     return Mark({each.part.name: each for each in marks})
 
@@ -115,7 +117,7 @@ def _mark_parts(
 
         # Only a real attempt is followed: mostly right so far, and leaving real work to do.
         own = [g if _is_read(g) else r for g, r in zip(given, part.cells(part.right), strict=True)]
-        credible = trusted and (mistake is not None or slips <= 1 + earned / 2)
+        credible = trusted and (mistake is not None or slips <= 1 + earned)
         followed = "wrong" not in verdicts or (credible and not part.is_trivial(own))
         yield PartMark(part, given, verdicts, mistake, followed)
 
@@ -172,4 +174,11 @@ def _recognise(
         explained = sum(_is_read(cell) and part.agrees(cell, *targets) for cell, *targets in cells)
         if explained > most:
             found, most = (mistake, behind), explained
+    wrong = [
+        (g, r)
+        for g, r, v in zip(given, part.cells(part.right), verdicts, strict=True)
+        if v == "wrong"
+    ]
+    if not found[0] and all(part.is_coarse(*pair) for pair in wrong):
+        return TOO_COARSE, exact.right
     return found

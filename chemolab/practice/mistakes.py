@@ -32,7 +32,9 @@ NO_ABSOLUTE = Mistake(
     1,
 )
 EUCLIDEAN_FOR_MANHATTAN = Mistake(
-    "Euclidean for Manhattan", "The gaps were squared. The Manhattan distance just adds them.", 1
+    "Euclidean for Manhattan",
+    "The gaps were squared. The Manhattan distance takes them as they are.",
+    1,
 )
 NO_SQUARES = Mistake("Gaps not squared", "These are sums of the gaps. Square each gap first.", 1)
 SQUARED_SUM = Mistake(
@@ -44,6 +46,9 @@ NO_ROOT = Mistake(
 FARTHEST = Mistake(
     "Largest for smallest", "The most alike are those with the smallest distance.", 1
 )
+TOO_COARSE = Mistake("Rounded too far", "The working is right. Keep the decimals asked for.", 1)
+SIGNS_DROPPED = Mistake("Signs dropped", "A value below the mean keeps its minus sign.", 2)
+NOT_DIVIDED = Mistake("Not divided by n − 1", "Divide the sum of squares before the root.", 2)
 MEDIAN = Mistake("Median for mean", "This is the middle value. Add all, and divide by n.", 2)
 REVERSED = Mistake(
     "Wrong sign", "Subtract the mean from the value: one above the mean comes out positive.", 2
@@ -67,6 +72,9 @@ AVERAGED = Mistake(
 MIN_FOR_MEAN = Mistake(
     "Minimum for average", "That is single linkage. Average linkage takes the mean.", 4
 )
+MAX_FOR_MEAN = Mistake(
+    "Maximum for average", "That is complete linkage. Average linkage takes the mean.", 4
+)
 UNWEIGHTED = Mistake(
     "Sizes ignored in the average",
     "The old distances were counted equally. Weigh each by its cluster's number of members.",
@@ -77,7 +85,7 @@ MEMBERS_FOR_PAIRS = Mistake(
 )
 MERGED_FARTHEST = Mistake(
     "Merged the farthest",
-    "Under every linkage it is the smallest entry that merges. Only the new entries differ.",
+    "Whatever the linkage, it is the pair with the smallest value that merges.",
     3,
 )
 SIZES_IGNORED = Mistake(
@@ -114,7 +122,9 @@ WRONG_SIGN = Mistake("Wrong sign", "Add a failed pattern of ω1; subtract one of
 ALWAYS_CORRECTS = Mistake(
     "Corrected a pattern that passed", "When the score has the right sign, α stays as it is.", 6
 )
-BASE_E = Mistake("e for 2", "With this spread the kernel is a power of 2, not of e.", 7)
+BASE_E = Mistake("e for 2", "Here the kernel is 2 to the power −d²/spread², not e to a power.", 7)
+ROOT_TAKEN = Mistake("Root taken", "This is d. The kernel needs d², so stop before the root.", 7)
+NO_MINUS = Mistake("Minus sign lost", "The exponent is negative: a kernel is never above 1.", 7)
 NO_SPREAD = Mistake(
     "Spread not squared", "The exponent is (d/spread)², so divide d² by spread².", 7
 )

@@ -21,6 +21,7 @@ class Numbers(Part):
 
     columns: Sequence[str]
     places: int = 2
+    is_share: bool = False  # so that 53% means 0.53
     trivial: Sequence[float] = (0,)  # for one number: values that would make the rest mere copying
 
     def cells(self, value: Any) -> Cells:
@@ -43,7 +44,16 @@ class Numbers(Part):
         return [entry for row in read_rows(answer, [len(self.columns)]) for entry in row]
 
     def read_cell(self, entry: object) -> float:
+        if isinstance(entry, str) and not self.is_share:  # then per cent is just a unit
+            entry = entry.rstrip(" %％")
         return read_number(entry)
+
+    def is_coarse(self, given: Any, right: Any) -> bool:
+        near = (
+            abs(given - right) <= 0.5 * 10.0**-p + 1e-12 and given == round(given, p)
+            for p in range(1, self.places)
+        )
+        return given != 0 and any(near)
 
     def rounded(self, x: float) -> float:
         x = round(x + 1e-12 * np.sign(x).item(), self.places)  # halves go up, as on paper

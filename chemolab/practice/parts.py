@@ -65,6 +65,10 @@ class Part(ABC):
     def agrees(self, given: Any, *targets: Any) -> bool:
         return given in targets
 
+    def is_coarse(self, given: Any, right: Any) -> bool:
+        """Is this cell right but for being rounded too far?"""
+        return False
+
     def is_trivial(self, cells: Cells) -> bool:
         """Would this wrong answer spare the student the rest of the work?"""
         return False

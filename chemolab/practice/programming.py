@@ -49,14 +49,17 @@ def linkage_update(rng: np.random.Generator) -> Iterator[Call]:
 
 
 def vote(rng: np.random.Generator) -> Iterator[Call]:
-    X, kinds = rng.choice(np.arange(1, 40), 8, replace=False), ["beer", "wine", "cider"]
-    classes = rng.permutation(kinds * 3)[:8].tolist()
-    for k in (1, 3, 4, 5):
-        model = knn(X, classes, k)
-        winner = model.training.labels[model.decide(np.zeros((1, 1)))[0]]
-        yield Call(
-            model.explain(0), 4, {"distances": X.tolist(), "classes": classes, "k": k}, winner
-        )
+    d, kinds = (
+        rng.choice(np.arange(1, 40), 8, replace=False),
+        rng.permutation(["ale", "gin", "rum"]),
+    )
+    # By rank. At k = 5 two classes tie, and the nearest sample of all is of neither.
+    by_rank = np.array([0, 1, 2, *rng.permutation([1, 2]), *rng.integers(3, size=3)])
+    classes = kinds[by_rank[d.argsort().argsort()]].tolist()
+    for k in (1, 3, 4, 5, 7):
+        model = knn(d, classes, k)
+        arguments = {"distances": d.tolist(), "classes": classes, "k": k}
+        yield Call(model.explain(0), 4, arguments, model.predict(0).item())
 
 
 def alpha_update(rng: np.random.Generator) -> Iterator[Call]:
@@ -118,8 +121,8 @@ def agrees(result: Any, expected: Any) -> bool:
 
 
 def _failure(call: Call, result: Any, count: int, seed: int) -> list[Frame]:
-    if result is None:
-        text = "Your function returns nothing yet. It needs a line that starts with return."
+    if result is None and count == 0:
+        text = "Your function returns nothing yet. Every way through it must end with a return."
         return [Frame("Not written yet", [Sentence(text)])]
     yours = f"{type(result).__name__}: {result}" if isinstance(result, Exception) else repr(result)
     lines = {**{k: repr(v) for k, v in call.arguments.items()}, "should give": repr(call.expected)}

@@ -5,7 +5,7 @@ import math
 import operator
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
@@ -60,7 +60,9 @@ def read_number(answer: object) -> float:
 
 
 def _as_python(text: str) -> str:
-    if not re.fullmatch(r"(sqrt|[\d\s.,e+\-*/^()√%])*", text := text.lower()):
+    text = re.sub(r".*[=≈]|\s*m?g/(l|kg)$", "", text.lower()).strip()  # as in "s = 6 mg/L"
+    text = re.sub(r"sqrt(?=\s*\d)", "√", text)
+    if not re.fullmatch(r"(sqrt|[\d\s.,e+\-*/^()√%])*", text):
         raise Unreadable(A_NUMBER)
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     text = re.sub(r"(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", lambda n: repr(float(n[0])), text)
@@ -119,11 +121,14 @@ def _text_rows(text: str, separators: str) -> list[list[object]]:
     return [[*re.split(separators, line)] for line in lines if line]
 
 
-def read_groups(answer: object, names: Iterable[str]) -> list[list[str]]:
+def read_groups(
+    answer: object, names: Collection[str], also: Iterable[str] = ()
+) -> list[list[str]]:
     """Names in groups: "{A, B} {C}", "A+B; C", [["A", "B"], ["C"]], or "G6 = {G1, G2}"."""
-    spelling = {name.casefold(): name for name in names}
+    spelling = {name.casefold(): name for name in [*names, *also]}
     text = plain(_as_text(as_lists(answer))).casefold()
-    text = re.sub(r"\band\b|\bwith\b|[和与]", " ", text)
+    text = re.sub(r"\b(and|with|to)\b|[和与]", "+", text)
+    text = re.sub(r"\s*(->|→)\s*g\d+", "", text)
     # "G7 = ..." names the result. That only matters for the order of several.
     _, *named = re.split(r"g(\d+)\s*=(?=\s*[\w{(\[])", text)
     if named and not _.strip():
@@ -132,10 +137,21 @@ def read_groups(answer: object, names: Iterable[str]) -> list[list[str]]:
     known = "|".join(map(re.escape, sorted(spelling, key=len, reverse=True)))
     name = rf"({known})(?!\d)"
     if re.sub(r"[\s,;+&|=∪\-/{}()\[\]]", "", re.sub(name, "", text)) or not re.search(name, text):
-        shown = ", ".join(n for n in spelling.values() if not n.isdigit())
+        shown = ", ".join(n for n in names if not n.isdigit())
         raise Unreadable(f"Expected names from {shown}, with braces round each group.")
-    pieces = (re.findall(name, piece) for piece in re.split(r"[;|=/{}()\[\]\n]", text))
+    pieces = (re.findall(name, piece) for piece in _pieces(text, name))
     return [[spelling[found] for found in piece] for piece in pieces if piece]
+
+
+def _pieces(text: str, name: str) -> Iterator[str]:
+    """The text of each group. Without braces, "A, B" is one group, and "AB, C" is two."""
+    segments = re.split(r"[{(\[]([^{}()\[\]]*)[})\]]", re.sub(r"\s*([+&∪-])\s*", r"\1", text))
+    for i, segment in enumerate(segments):
+        loose = i % 2 == 0 and len(segments) > 1 and ";" not in text  # beside groups in braces
+        for piece in re.split(r"[;|=/{}()\[\]\n]", segment):
+            words = re.split(r"[\s,]+", piece)
+            apart = loose or any(len(re.findall(name, word)) > 1 for word in words)
+            yield from words if apart else [piece]
 
 
 def _as_text(answer: object, depth: int = 0) -> str:

@@ -42,6 +42,7 @@ PAPER = {
         {"merge1": [["A", "B"], ["E", "F"]], "merge2": {"C", "D", "E", "F"}},
         {"merge1": "AB；EF", "merge2": "{G4, G8} {G3, G4}"},
         {"merge2": "G3 + G4; G9 + G8"},
+        {"merge1": "G1+G2 -> G7, G5+G6 -> G8"},
         {"merge2": "{C} {D} {E, F}"},
         {"D1": "2; 3 5; 4 2 7"},  # rows in the order G3, G4, G7, G8
     ],
@@ -195,3 +196,42 @@ def test_ways_of_writing_a_number(text, value):
 def test_what_is_not_a_number(text):
     with pytest.raises(Unreadable, match="Expected one number"):
         read_number(text)
+
+
+@pytest.mark.parametrize(
+    "groups",
+    ["AEF, BC, D", "aef bc d", "A+E+F, B + C, D", "A, E, F; B, C; D", [list("AEF"), "BC", "D"]],
+)
+def test_ways_of_writing_groups(groups):
+    question = Question("threshold", {"x": [1, 20, 22, 40, 2, 5], "thresholds": [3.5, 1]})
+    mark = question.mark({"groups1": groups, "groups2": "{A, E}, B, C, D, F"})
+    assert [mark.parts[name].score for name in ("groups1", "groups2")] == [1, 1]
+
+
+def test_the_storys_unit_may_be_written():
+    question = Question("autoscaling", {"x": [13, 17, 17, 24, 19]})
+    assert question.mark(question.key | {"mean": "90/5 = 18%", "s": "s ≈ 4 ％"}).score == 1
+
+
+def test_one_miscopied_value_and_coarse_rounding_are_carried():
+    question = Question("euclidean", {"X": [[6, 9, 7], [5, 9, 3], [7, 2, 6]]})
+    mark = question.mark({"sums": [20, 50, 62], "d": [4.47, 7.07, 7.9], "nearest": "A to B"})
+    assert mark.parts["d"].verdicts == ["carried", "carried", "wrong"]
+    assert [mistake.name for mistake in mark.mistakes] == ["Rounded too far"]
+    assert mark.parts["nearest"].score == 1
+
+
+def test_inventing_scores_that_let_every_pattern_pass_carries_nothing():
+    for seed in range(30):
+        question = cl.exercise("learning_machine", seed)
+        answers = {f"score{i}": 30 * (-1) ** (i + 1) for i in range(1, 5)}
+        answers |= {f"alpha{i}": question.problem["start"] for i in range(2, 6)}
+        assert not any("carried" in part.verdicts for part in question.mark(answers).parts.values())
+
+
+@pytest.mark.parametrize(
+    ("topic", "part"), [("ward", "merge"), ("pnn", "verdict"), ("knn", "verdict")]
+)
+def test_no_final_answer_can_be_learnt_by_heart(topic, part):
+    answers = pd.Series([cl.exercise(topic, seed).key[part] for seed in range(100)])
+    assert answers.value_counts().max() < 75

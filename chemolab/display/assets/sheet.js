@@ -34,8 +34,14 @@ export default {
 
     el.addEventListener("submit", (event) => {
       event.preventDefault();
-      pressed = event.submitter?.value ?? "check"; // Enter in a box checks
+      pressed = event.submitter?.value ?? "check";
       model.send({ action: pressed, typed: typedIn(event.target) });
+    });
+    // Inside a notebook, Enter in a box does not submit its form unasked.
+    el.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+      event.preventDefault();
+      event.target.form.requestSubmit();
     });
     // A verdict is about what was checked, and goes as soon as that is changed.
     el.addEventListener("input", ({ target }) => {

@@ -41,15 +41,18 @@ def six_honeys(rng: Random) -> Problem | None:
 
 @topic("Nearest neighbours", lesson=5, draw=six_honeys)
 def knn(X: list[list[int]], codes: list[int], new: list[int]) -> Steps:
-    names, sugars = list("ABCDEF"), ["sucrose", "maltose"]
+    names, markers = list("ABCDEF"), ["marker 1", "marker 2"]
     story = (
-        "Six honeys of known class hold these sugars, in per cent. A new honey has sucrose {a} and "
-        "maltose {b}. Classify it by its 3 nearest neighbours."
+        "Six honeys of known class have these peak heights for two marker compounds. A new "
+        "honey has {a} and {b}. Classify it by its 3 nearest neighbours."
     )
     rows = [[KINDS[code], *x] for code, x in zip(codes, X, strict=True)]
     yield Setting(
-        [Sentence(say(story, a=new[0], b=new[1])), given(["honey", "class", *sugars], names, rows)],
-        lambda: classifier(_labelled(X, codes, sugars), k=3, metric="manhattan").explain(new),
+        [
+            Sentence(say(story, a=new[0], b=new[1])),
+            given(["honey", "class", *markers], names, rows),
+        ],
+        lambda: classifier(_labelled(X, codes, markers), k=3, metric="manhattan").explain(new),
     )
     d = yield Numbers(
         "distances",
@@ -126,7 +129,7 @@ def learning_machine(X: list[list[int]], start: list[int]) -> Steps:
         )
         score = yield Numbers(
             f"score{i}",
-            say("Present Y{i}:", i=i),
+            say("The score of Y{i}:", i=i),
             alpha @ Y,
             columns=[f"{old}ᵀ·Y{i}"],
             trivial=(),
@@ -139,7 +142,7 @@ def learning_machine(X: list[list[int]], start: list[int]) -> Steps:
             correct(alpha, Y, sign, score).new_alpha,
             columns=["x1", "x2", "constant"],
             beside=True,
-            hint="ω1 needs a score above 0, and ω2 one below. If it fails, add ω1 or subtract ω2.",
+            hint="ω1 needs a score above 0, and ω2 one below. If not: α + Y for ω1, α − Y for ω2.",
             mistakes=[
                 (known.ZERO_PASSES, correct(alpha, Y, sign, score or sign).new_alpha),
                 (known.WRONG_SIGN, correct(alpha, -Y, sign, score).new_alpha),
@@ -152,15 +155,19 @@ def learning_machine(X: list[list[int]], start: list[int]) -> Steps:
 OFFSETS = [(a, b) for a in range(-2, 3) for b in range(-2, 3) if a * a + b * b in (1, 2, 4)]
 
 
-def five_tablets(rng: Random) -> Problem | None:
-    """Every kernel is ½, ¼ or 1/16."""
+def five_tablets(rng: Random) -> Problem:
+    """Every kernel is ½, ¼ or 1/16, and the larger prior wins only half the time."""
     spread, new = rng.choice([2, 3, 5]), [rng.randint(12, 20), rng.randint(12, 20)]
-    offsets, tenths = sorted(rng.sample(OFFSETS, 5)), rng.choice([2, 3, 7, 8, 9])
-    kernels = [2.0 ** -(a * a + b * b) for a, b in offsets]
-    odds = tenths * np.mean(kernels[:3]) / ((10 - tenths) * np.mean(kernels[3:]))
-    X = [[new[0] + spread * a, new[1] + spread * b] for a, b in offsets]
-    problem = {"X": X, "new": new, "spread": spread, "prior": tenths / 10}
-    return problem if abs(np.log(odds)) > 0.2 else None
+    prior, winner = rng.choice([0.3, 0.4, 0.6, 0.7]), rng.choice([1, -1])
+    while True:
+        offsets = sorted(rng.sample(OFFSETS, 5))
+        kernels = [2.0 ** -(a * a + b * b) for a, b in offsets]
+        if (
+            winner * np.log(prior / (1 - prior) * sum(kernels[:3]) / 3 / (sum(kernels[3:]) / 2))
+            > 0.2
+        ):
+            X = [[new[0] + spread * a, new[1] + spread * b] for a, b in offsets]
+            return {"X": X, "new": new, "spread": spread, "prior": prior}
 
 
 @topic("A probabilistic neural network", lesson=7, draw=five_tablets)
@@ -168,8 +175,8 @@ def pnn(X: list[list[int]], new: list[int], spread: int, prior: float) -> Steps:
     names, bands, codes = list("ABCDE"), ["band 1", "band 2"], [0, 0, 0, 1, 1]
     priors = np.array([prior, 1 - prior])
     story = (
-        "Five tablets of known class show these two bands in their spectra. Classify a new tablet "
-        "at {new} by a PNN with a spread of {spread}. The prior of “genuine” is {prior}."
+        "Five tablets of known class have these heights for two spectral bands. Classify a new "
+        "tablet, with {new}, by a PNN with a spread of {spread}. The prior of “genuine” is {prior}."
     )
     rows = [[KINDS[code], *x] for code, x in zip(codes, X, strict=True)]
     yield Setting(
@@ -188,25 +195,27 @@ def pnn(X: list[list[int]], new: list[int], spread: int, prior: float) -> Steps:
         (gaps**2).sum(axis=1),
         columns=names,
         hint="Square the two gaps and add them. No root is needed.",
-        mistakes=[(known.NO_SQUARES, abs(gaps).sum(axis=1))],
+        mistakes=[(known.NO_SQUARES, abs(gaps).sum(axis=1)), (known.ROOT_TAKEN, np.hypot(*gaps.T))],
     )
     squares = abs(squares)
     kernels = yield Numbers(
         "kernels",
-        "What does each pattern unit give, K?",
+        "What does each pattern unit give? Give K to 4 decimal places.",
         np.exp(log_kernel(squares, spread)),
         columns=names,
         places=4,
         hint="K = 2 to the power −d²/spread². Fractions such as 1/4 are welcome.",
         mistakes=[
             (known.BASE_E, np.exp(-squares / spread**2)),
+            (known.BASE_E, np.exp(-squares / spread**2 / 2)),
+            (known.NO_MINUS, 2.0 ** np.minimum(squares / spread**2, 40)),
             (known.NO_SPREAD, 2.0 ** (-squares / spread)),
         ],
     )
     sums = np.bincount(codes, kernels)
     f = yield Numbers(
         "densities",
-        "What does each summation unit give, f?",
+        "What does each summation unit give? Give f to 4 decimal places.",
         sums / np.bincount(codes),
         columns=KINDS,
         places=4,
@@ -218,6 +227,7 @@ def pnn(X: list[list[int]], new: list[int], spread: int, prior: float) -> Steps:
         "What is the probability that the tablet is genuine?",
         prior * f[0] / (priors @ f or np.nan),
         columns=["P(genuine|x)"],
+        is_share=True,
         trivial=(0, 1),
         hint="Multiply each density by its prior. Divide the first product by the sum of both.",
         mistakes=[

@@ -47,16 +47,16 @@ def _waters(X: list[list[int]], linkage: str) -> Steps:
     yield from to_the_tree(X, names, linkage)
 
 
-def two_rivers(rng: Random) -> Problem | None:
+def two_clusters(rng: Random) -> Problem | None:
     X = whole_numbers(rng, 2, 2, 1, 7) + whole_numbers(rng, 3, 2, 3, 12)
     d = cdist(X[:2], X[2:], "cityblock")
     return {"X": X} if d.min() > 1 and d.sum() % 3 == 0 and len(set(map(tuple, X))) == 5 else None
 
 
-@topic("The distance between two clusters", lesson=3, draw=two_rivers)
+@topic("The distance between two clusters", lesson=3, draw=two_clusters)
 def cluster_distance(X: list[list[int]]) -> Steps:
     names, rows = list(NAMES[:5]), np.array(X, dtype=float)
-    story = "Waters A and B come from one river and form a cluster; C, D and E form another."
+    story = "Five waters hold these ions, in mg/L. A and B form one cluster; C, D and E another."
     yield Setting(
         [Sentence(story), given(["water", *IONS], names, X)],
         lambda: distances(pd.DataFrame(X, names, IONS), "manhattan"),
@@ -169,14 +169,14 @@ def average_linkage(X: list[list[int]]) -> Steps:
 
 
 def three_clusters(rng: Random) -> Problem | None:
-    """Ward's own first steps form these clusters, and the nearest means are not the next."""
-    near, extra, side = rng.randint(7, 14), rng.randint(1, 5), rng.choice([1, -1])
+    """Ward's own first steps form these clusters, and the next is either pair of neighbours."""
+    near, extra, side = rng.randint(7, 14), rng.randint(1, 7), rng.choice([1, -1])
     middle, reach = rng.randint(25, 50), rng.randint(1, 2)
     triple = [middle - side * near + offset for offset in rng.choice([(-3, 1, 2), (-2, -1, 3)])]
     x = [*triple, middle - reach, middle + reach, middle + side * (near + extra)]
     steps = _steps([[value] for value in x], "ward")
     formed = [step.merges[0].members for step in steps]
-    suits = len(steps) == 5 and {(0, 1, 2), (3, 4)} <= set(formed[:3]) and formed[3] == (3, 4, 5)
+    suits = len(steps) == 5 and {(0, 1, 2), (3, 4)} <= set(formed[:3])
     return {"x": x} if suits and not any(step.tied for step in steps) else None
 
 
@@ -202,13 +202,14 @@ def ward(x: list[int]) -> Steps:
     sizes = np.array([1 / len(members[p]) + 1 / len(members[q]) for p, q in pairs])
     increases = yield Numbers(
         "increases",
-        "How much would each merge add to the sum of squares within clusters, ΔW?",
+        "What would each merge add to the sum of squares? Give ΔW to 1 decimal place.",
         gaps**2 / sizes,
         columns=[f"{labels[p]} with {labels[q]}" for p, q in pairs],
         places=1,
         hint="ΔW = (gap between the means)² / (1/n_p + 1/n_q). Keep the fractions exact.",
         mistakes=[
             (known.SIZES_IGNORED, gaps**2),
+            (known.SIZES_IGNORED, gaps),
             (known.GAP_NOT_SQUARED, gaps / sizes),
             (known.SIZES_MULTIPLIED, gaps**2 * sizes),
         ],

@@ -25,7 +25,8 @@ def manhattan_slips(A: Any, B: Any) -> list[tuple[known.Mistake, Array]]:
     A, B = np.array(A, dtype=float), np.array(B, dtype=float)
     signed = A.sum(axis=1)[:, None] - B.sum(axis=1)
     unsigned = [(known.NO_ABSOLUTE, sums) for sums in (signed, -signed, abs(signed))]
-    return [*unsigned, (known.EUCLIDEAN_FOR_MANHATTAN, EUCLIDEAN.between(A, B))]
+    squared = [(known.EUCLIDEAN_FOR_MANHATTAN, EUCLIDEAN.between(A, B) ** p) for p in (1, 2)]
+    return [*unsigned, *squared]
 
 
 def all_apart(X: list[list[int]], metric: Metric) -> bool:
@@ -71,7 +72,11 @@ def manhattan(X: list[list[int]]) -> Steps:
         terms,
         columns=peaks,
         hint="Subtract one height from the other, and drop the sign.",
-        mistakes=[(known.NO_ABSOLUTE, difference), (known.NO_ABSOLUTE, -difference)],
+        mistakes=[
+            (known.NO_ABSOLUTE, difference),
+            (known.NO_ABSOLUTE, -difference),
+            (known.EUCLIDEAN_FOR_MANHATTAN, difference**2),
+        ],
     )
     right = MANHATTAN.between(rows, rows)
     right[0, 1] = right[1, 0] = gaps.sum()

@@ -25,7 +25,11 @@ HINTS = {
 CONFUSED = {
     "single": {known.MAX_FOR_MIN: "complete", known.AVERAGED: "weighted"},
     "complete": {known.MIN_FOR_MAX: "single", known.AVERAGED: "weighted"},
-    "average": {known.MIN_FOR_MEAN: "single", known.UNWEIGHTED: "weighted"},
+    "average": {
+        known.MIN_FOR_MEAN: "single",
+        known.MAX_FOR_MEAN: "complete",
+        known.UNWEIGHTED: "weighted",
+    },
 }
 
 

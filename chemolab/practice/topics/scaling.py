@@ -44,7 +44,7 @@ def autoscaling(x: list[int]) -> Steps:
         values - mean,
         columns=names,
         hint="Value minus mean. As a check, the deviations add up to 0.",
-        mistakes=[(known.REVERSED, mean - values)],
+        mistakes=[(known.REVERSED, mean - values), (known.SIGNS_DROPPED, abs(values - mean))],
     )
     squares = yield Numbers(
         "squares",
@@ -65,6 +65,7 @@ def autoscaling(x: list[int]) -> Steps:
         mistakes=[
             (known.N_FOR_N_MINUS_1, np.sqrt(abs(squares) / n)),
             (known.VARIANCE, squares / (n - 1)),
+            (known.NOT_DIVIDED, np.sqrt(abs(squares))),
         ],
     )
     s = s or np.nan  # nothing follows from dividing by 0
