@@ -1,6 +1,7 @@
 """A clustering's tree together with its samples: growing step by step, or cut at a threshold."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -72,12 +73,25 @@ def cuttable_tree(figure: Figure, run: Clustering) -> Callable[[float], None]:
         tree.class_marks(coloured=False)  # colour is for the groups here
     tree.finish()
 
+    crowded = len(run.samples) > NAMED
+    for samples in maps if crowded else []:
+        samples.ax.plot(*samples.xy.T, ".", color=INK, ms=3, mew=0)
+
+    @cache
+    def outline(cluster: Cluster) -> Array:
+        return maps[0].outline(cluster.leaves())
+
     def cut(height: float) -> None:
         clusters = run.clusters_at(height=height, groups=None)
         groups = group_codes(run, clusters)
         tree.branches(groups)
         tree.cut_line(clusters, height)
-        for samples in maps:
-            samples.points(groups)
+        if maps and crowded:
+            inks = [draw.colour(code) for code in range(len(clusters))]
+            tints = [to_rgba(ink, 0.25) for ink in inks]
+            shapes = PolyCollection(list(map(outline, clusters)), fc=tints, ec=inks)
+            maps[0].ax.add_collection(shapes, autolim=False)
+        elif maps:
+            maps[0].points(groups)
 
     return cut

@@ -81,16 +81,19 @@ class Dendrogram:
         rows = 1 if self.named else len(self.classes)
         pitch = self.top * (0.04 if self.named else 0.075)
         self.foot = pitch * (rows + 0.3)
-        for c, name in enumerate(self.classes):
-            places, ink = self.place[self.codes == c], draw.colour(c) if coloured else INK
-            if self.named:
+        inks = [draw.colour(c) if coloured else INK for c in range(len(self.classes))]
+        if self.named:
+            for c, ink in enumerate(inks):
+                places = self.place[self.codes == c]
                 self.ax.plot(np.full(len(places), -pitch * 0.6), places, draw.marker(c), color=ink)
-                continue
-            y = -pitch * (c + 0.8)
+            return
+        paths, beside = [], self.ax.get_yaxis_transform()
+        for c, name in enumerate(self.classes):
+            places, y = self.place[self.codes == c], -pitch * (c + 0.8)
             ticks = np.tile([y - 0.4 * pitch, y + 0.4 * pitch, np.nan], len(places))
-            self.ax.plot(places.repeat(3), ticks, color=ink, lw=self.width, solid_capstyle="butt")
-            beside = self.ax.get_yaxis_transform()
+            paths.append(np.column_stack([places.repeat(3), ticks]))
             self.ax.text(-0.01, y, name, transform=beside, ha="right", va="center", fontsize=9)
+        self.ax.add_collection(LineCollection(paths, colors=inks, lw=self.width), autolim=False)
 
     def cut_line(self, clusters: Sequence[Cluster], height: float | None) -> None:
         """The threshold, and each group's number where its branch crosses it."""

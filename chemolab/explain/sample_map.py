@@ -53,7 +53,7 @@ class SampleMap:
 
     def _fit(self, xy: Array) -> None:
         room = (2.6 if len(xy) <= NAMED else 1.5) * self.margin
-        self.ax.update_datalim([xy.min(axis=0) - [room, room / 2], xy.max(axis=0) + room])
+        self.ax.update_datalim([xy.min(axis=0) - [room, 0.7 * room], xy.max(axis=0) + room])
         self.ax.margins(0)
         # Equal scales, so that what looks near is near.
         on_a_line = len(self.samples.variables) == 1
