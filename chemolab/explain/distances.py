@@ -16,7 +16,7 @@ from chemolab.run import Array
 
 PLAYED_SAMPLES = 20  # a player holds every pair among the first so many
 
-# For each metric: what it means, its formula, and the heading of its working column.
+# For each metric: what it means, its formula, and the heading of its working column, if any.
 METRICS = {
     "manhattan": (
         "The Manhattan distance (绝对值距离) adds up the gaps between two samples, whatever their "
@@ -52,7 +52,7 @@ METRICS = {
             r" \left(\frac{x_{ik}}{|x_i|} - \frac{x_{jk}}{|x_j|}\right)^2",
             "d_ij = ½ Σ_k (x_ik/|x_i| − x_jk/|x_j|)²",
         ),
-        "Δ²/2",
+        "",
     ),
     "correlation": (
         "The correlation distance (相关距离) compares shapes. Each sample less its own mean, c, is "
@@ -62,7 +62,7 @@ METRICS = {
             r" \left(\frac{c_{ik}}{|c_i|} - \frac{c_{jk}}{|c_j|}\right)^2",
             "d_ij = 1 − r = ½ Σ_k (c_ik/|c_i| − c_jk/|c_j|)²",
         ),
-        "Δ²/2",
+        "",
     ),
     "mahalanobis": (
         "The Mahalanobis distance (马氏距离) weighs the gaps Δ by the inverse of the covariance "
@@ -143,7 +143,8 @@ class DistanceStory(Story[Distances]):
             counted = (pair.terms >= pair.d * (1 - 1e-9)).astype(float)
         shares = counted / counted.sum() if pair.d else np.zeros(len(counted))
         last = metric.weigh(pair.difference) if metric.name == "mahalanobis" else pair.terms
-        columns = {"Δ": pair.difference, METRICS[metric.name][2]: last}
+        heading = METRICS[metric.name][2]
+        columns = {"Δ": pair.difference} | ({heading: last} if heading else {})
 
         def share(value: float) -> Cell:
             return Cell(percent(value), outcome=True, share=float(np.clip(value, 0, 1)))
@@ -159,8 +160,8 @@ class DistanceStory(Story[Distances]):
             for k in shown
         ]
         if len(rest := order[len(shown) :]):
-            heading = Cell(say("{count:,} others", count=len(rest)))
-            rows.append([heading, *[Cell()] * 4, share(shares[rest].sum())])
+            others = Cell(say("{count:,} others", count=len(rest)))
+            rows.append([others, *[Cell()] * (2 + len(columns)), share(shares[rest].sum())])
         names = [str(samples.names[i]) for i in (pair.i, pair.j)]
         # In order of their shares, the very rows of an excerpt give the outcome away.
         caption = SHAPES.get(metric.name, "")

@@ -41,6 +41,6 @@ def summary(mark: Mark, shown: Sequence[PartMark]) -> str:
         return say(text, score=f"{mark.score:.0%}", step=wrong)
     if not all(each.followed for each in shown):
         return "Too much here is wrong to go on from. Try it again, or ask for a hint."
-    if wrong and any(isinstance(each.part, Numbers) for each in shown):
+    if wrong and not mark.unreadable and any(isinstance(each.part, Numbers) for each in shown):
         return "You may correct that, or go on: later steps are marked on your own numbers."
     return ""
