@@ -12,6 +12,7 @@ from chemolab.display import explore
 from chemolab.display.export import plot, save
 from chemolab.display.player import player
 from chemolab.display.source import source
+from chemolab.homework.self_check import check_answers
 from chemolab.inputs import InputError
 from chemolab.practice.programming import check
 from chemolab.practice.question import exercise, exercise_topics
@@ -20,6 +21,7 @@ __all__ = [
     "InputError",
     "autoscale",
     "check",
+    "check_answers",
     "cluster",
     "cross_validate",
     "dataset",

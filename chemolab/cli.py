@@ -2,13 +2,23 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from chemolab.homework import assign as setting
+from chemolab.homework import grade as marking
+from chemolab.homework.plan import read_plan
+from chemolab.homework.roster import read_roster
+from chemolab.inputs import InputError
+
 PACKAGE = Path(__file__).parent
 PACKAGED = PACKAGE / "course"  # a wheel carries the lessons here; a clone has them at its top
+COURSE = PACKAGED if PACKAGED.is_dir() else PACKAGE.parent
+HOMEWORK = "exercises/homework"
 START_PAGE = "notebooks/00_start_here.ipynb"
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -34,10 +44,9 @@ def lab(
     """Open the course in JupyterLab."""
     from jupyterlab.labapp import LabApp  # slow to import, and only this command needs it
 
-    course = PACKAGED if PACKAGED.is_dir() else PACKAGE.parent
-    folder = (folder or (default_folder() if course == PACKAGED else course)).expanduser().resolve()
+    folder = (folder or (default_folder() if COURSE == PACKAGED else COURSE)).expanduser().resolve()
     try:
-        copied = copy_course(course, folder)
+        copied = copy_course(COURSE, folder)
     except OSError as error:
         typer.echo(f"Cannot put the course in {folder}: {error.strerror}.", err=True)
         raise typer.Exit(1) from error
@@ -54,6 +63,81 @@ def lab(
     LabApp.launch_instance(options)
 
 
+@app.command()
+def assign(
+    homework: Annotated[
+        Path, typer.Argument(help="A TOML file, or the name of a shipped one, such as clustering.")
+    ],
+    roster: Annotated[Path, typer.Option(help="CSV or Excel, with the columns id and name.")],
+    out: Annotated[Path, typer.Option(help="The folder for this homework.")],
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Also write the notebooks filled in.")
+    ] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="The roster's, such as big5, if names come out garbled.")
+    ] = None,
+) -> None:
+    """Write a notebook for each student, and the key. Run it again to add students."""
+    with plain_errors():
+        path = own_or_shipped(homework, ".toml")
+        plan, names = read_plan(path), read_roster(own_or_shipped(roster, ".csv"), encoding)
+        for line in setting.assign(plan, path.stem, names, out.expanduser(), solutions, progress):
+            typer.echo(line)
+
+
+@app.command()
+def grade(
+    folder: Annotated[Path, typer.Argument(help="The folder that assign wrote.")],
+    submissions: Annotated[
+        list[Path], typer.Argument(help="What was handed in: a folder or a zip, or several.")
+    ],
+    trust_code: Annotated[
+        bool,
+        typer.Option(
+            "--trust-code",
+            help="Without bubblewrap, run students' functions anyway, with access to your files.",
+        ),
+    ] = False,
+) -> None:
+    """Mark the submissions: a gradebook, feedback for each student, and a class report."""
+    with plain_errors():
+        sources = [path.expanduser() for path in submissions]
+        for line in marking.grade(folder.expanduser(), sources, trust_code, progress):
+            typer.echo(line)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """A mistake of the user's gives one line, and no traceback."""
+    try:
+        yield
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from error
+    except OSError as error:
+        hint = " Is it open in another program?" if isinstance(error, PermissionError) else ""
+        typer.echo(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.{hint}", err=True)
+        raise typer.Exit(1) from error
+
+
+def progress(items: list[Any], label: str) -> Iterator[Any]:
+    with typer.progressbar(items, label=label, show_pos=True) as bar:
+        yield from bar
+
+
+def own_or_shipped(path: Path, suffix: str) -> Path:
+    """The user's own file or, failing that, the course's file of this name."""
+    if (path := path.expanduser()).is_file() or path.parent not in (Path(), Path(HOMEWORK)):
+        return path
+    shipped = sorted((COURSE / HOMEWORK).glob(f"*{suffix}"))
+    own = path.with_name(path.name + suffix) if path.name else path
+    for candidate in [own] if own.is_file() else shipped:
+        if path.name in (candidate.name, candidate.stem):
+            return candidate
+    names = ", ".join(candidate.name for candidate in shipped)
+    raise InputError(f"There is no file {path}. The course ships {names}.")
+
+
 def default_folder() -> Path:
     """A learner who starts from inside their copy wants that copy, not another within it."""
     here = Path.cwd()
@@ -64,6 +148,7 @@ def default_folder() -> Path:
 def copy_course(course: Path, folder: Path) -> int:
     """Copy the lessons and exercises that the folder lacks, and return how many those were."""
     found = [*course.glob("notebooks/*.ipynb"), *course.glob("exercises/*.ipynb")]
+    found += course.glob(f"{HOMEWORK}/*.*")
     lessons = [path.relative_to(course) for path in found]
     lacking = [lesson for lesson in lessons if not os.path.lexists(folder / lesson)]
     for lesson in lacking:

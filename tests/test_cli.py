@@ -9,7 +9,7 @@ COURSE = Path(__file__).parents[1]
 
 
 def test_copying_adds_what_is_lacking_and_replaces_nothing(tmp_path):
-    lessons = len(NOTEBOOKS)
+    lessons = len(NOTEBOOKS) + len([*(COURSE / cli.HOMEWORK).iterdir()])
     assert cli.copy_course(COURSE, tmp_path) == lessons
     (tmp_path / cli.START_PAGE).write_text("my notes")
     (tmp_path / "notebooks/01_distances.ipynb").unlink()

@@ -1,5 +1,6 @@
 """Parts that are answered in numbers: one, a row, or a triangle of distances."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,11 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chemolab.practice.parts import Boxes, Cells, Layout, Part
-from chemolab.practice.reading import (
-    Unreadable,
-    read_number,
-    read_rows,
-)
+from chemolab.practice.reading import Unreadable, plain, read_number, read_rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -135,6 +132,8 @@ class Triangle(Numbers):
 
     def entries(self, answer: object) -> list[object]:
         n, count = len(self.columns), len(self._pairs)
+        if isinstance(answer, str):  # without the labels of its rows and columns
+            answer = re.sub(r"(?<![\w.])([Gg]\d+|[A-Z])\b:?", "", plain(answer))
         rows = read_rows(answer, [count, count + n - 1, count + n, n * n])
         flat = [entry for row in rows for entry in row]
         lengths = [len(row) for row in rows if row]

@@ -77,6 +77,8 @@ class Part(ABC):
         count = len(self.layout.labels)
         if is_blank(answer):
             return [None] * count
+        if isinstance(answer, Unreadable):
+            return [answer] * count
         try:
             return [self._read(entry) for entry in self.entries(answer)]
         except Unreadable as error:

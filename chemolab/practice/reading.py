@@ -29,7 +29,10 @@ class Unreadable(ValueError):
 
 
 def is_blank(answer: object) -> bool:
-    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip())
+    """Nothing, or only the question marks that stand for answers in a homework notebook."""
+    if isinstance(answer, str):
+        return not re.sub(r"\b[A-Z]\d*: +\?|[\s?？,]", "", answer)
+    return answer is None or answer is ...
 
 
 def plain(text: str) -> str:

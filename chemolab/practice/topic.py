@@ -24,6 +24,7 @@ class Setting:
     blocks: Sequence[Block]
     solution: Callable[[], AnyRun] | None = None
     pictured: bool = False  # the solution's figure is part of what is given
+    last_step: int | None = None  # where the question ends, if the solution goes on
 
 
 Steps = Generator[Setting | Part, Any, None]

@@ -1,8 +1,9 @@
-"""Our speed as ratios against peers, in one run: uv run python -m tests.benchmarks"""
+"""Our speed as ratios against peers, in one run: uv run python -m tests.benchmarks [PART ...]"""
 
 import io
 import json
 import statistics
+import sys
 import time
 import tracemalloc
 from functools import partial
@@ -18,11 +19,14 @@ from sklearn.preprocessing import StandardScaler
 
 import chemolab as cl
 from chemolab.algorithms.linkage import LINKAGES
-from tests.benchmarks import in_browser
+from tests.benchmarks import grading, in_browser
 
 
 def row(what, ours, peer, unit="ms"):
-    print(f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ours / peer:.2f} |", flush=True)
+    print(
+        f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ours / peer:.{2 if ours > peer / 10 else 3}f} |",
+        flush=True,
+    )
 
 
 def race(what, ours, peer, rounds=9):
@@ -111,7 +115,13 @@ def widgets():
             row(f"{name}, against interact", ours, peer)
 
 
+def homework():
+    for what, ours, peer in grading.measure():
+        row(what, ours, peer)
+
+
 if __name__ == "__main__":
     print("| What | Ours | Peer | Ratio |\n|:--|--:|--:|--:|")
-    for benchmark in (clustering, classifiers, questions, players, widgets):
-        benchmark()
+    for benchmark in (clustering, classifiers, questions, players, widgets, homework):
+        if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
+            benchmark()

@@ -119,6 +119,7 @@ def learning_machine(X: list[list[int]], start: list[int]) -> Steps:
     yield Setting(
         [Sentence(say(story, start=vector(start))), table],
         lambda: machine(X, ["active", "inactive"] * 2, start),
+        last_step=4,
     )
     alpha = np.array(start, dtype=float)
     for i, (Y, sign) in enumerate(zip(augment(np.array(X, dtype=float)), SIGNS, strict=True), 1):

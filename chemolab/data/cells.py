@@ -1,0 +1,57 @@
+"""A user's file as rows of cells, whichever program saved it."""
+
+import csv
+from io import StringIO
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from clevercsv import Detector
+from python_calamine import CalamineError, CalamineWorkbook
+
+from chemolab.inputs import InputError
+
+Rows = list[list[object]]  # from the file's first row, so that messages can name a row
+
+LARGEST_FILE = 20_000_000  # bytes
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+DELIMITERS = [",", ";", "\t", "|"]
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
+    """Each sheet of a workbook by name. A text file is one sheet, and all its cells are text."""
+    try:
+        if path.suffix.lower() in WORKBOOKS:
+            _check_size(path)
+            with CalamineWorkbook.from_path(path) as book:
+                sheets = (
+                    book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names
+                )
+                return {s.name: [[*row] for row in s.to_python(False)] for s in sheets}
+        text = read_text(path, encoding)
+        dialect = Detector().detect(text[:20_000], delimiters=DELIMITERS)
+        delimiter = (dialect and dialect.delimiter) or ","
+        lines = StringIO(text, newline="")
+        return {
+            "": [[*row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
+        }
+    except (CalamineError, csv.Error) as error:
+        raise InputError(f"Cannot read {path.name} as a table: {error}.") from error
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    _check_size(path)
+    found = from_bytes(path.read_bytes(), cp_isolation=[encoding] if encoding else ENCODINGS).best()
+    if found is None:
+        raise InputError(
+            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16, GBK or Windows-1252'}. "
+            "Save it as UTF-8."
+        )
+    return str(found)
+
+
+def _check_size(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path.name} is larger than {LARGEST_FILE // 10**6} MB.")

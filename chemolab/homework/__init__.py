@@ -1,0 +1,1 @@
+"""Homework: a roster in, a gradebook out."""

@@ -1,0 +1,124 @@
+"""Setting homework: the key first, and then everything that follows from it."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import SystemRandom
+from typing import Any
+
+import numpy as np
+
+from chemolab.homework.corrections import provide_corrections
+from chemolab.homework.key import KEY, Key, Student, new_paper_number, read_key, write_key
+from chemolab.homework.notebook import notebook
+from chemolab.homework.pages import page, picture
+from chemolab.homework.plan import Item, Plan
+from chemolab.homework.roster import folded
+from chemolab.homework.storage import file_name, write_file
+from chemolab.inputs import InputError, listed
+from chemolab.practice.question import exercise
+from chemolab.practice.tasks import TASKS
+from chemolab.practice.topic import Problem
+
+Progress = Callable[[list[Any], str], Iterable[Any]]  # goes through a list, under a label
+REDRAWS = 20  # then numbers may repeat: a topic has only so many
+
+
+def assign(
+    plan: Plan, stem: str, roster: dict[str, str], folder: Path, solutions: bool, progress: Progress
+) -> Iterator[str]:
+    """Write the homework into a folder, or add new students to it. Yields what to tell."""
+    old = _key_so_far(plan, stem, folder)
+    key = _enrol(old, roster, progress)
+    if key != old:
+        write_key(key, folder)
+    yield from _changes(old, key, roster, folder)
+
+    kinds = {"students": False}
+    if solutions or (folder / "solutions").is_dir():
+        kinds["solutions"] = True
+    sheets, answers = [], []
+    for student in progress(key.students, "Writing"):
+        paper = list(key.paper(student))
+        pictures = {item.label: picture(question) for item, question in paper if question}
+        for kind, solved in kinds.items():
+            path = folder / kind / f"{key.stem}_{file_name(student.id)}.ipynb"
+            if not path.exists():
+                write_file(path, notebook(key, student, pictures, solved))
+        sheets.append(
+            page("question_sheet.html", plan=plan, student=student, paper=paper, pictures=pictures)
+        )
+        answers.append(page("key_sheet.html", plan=plan, student=student, paper=paper))
+    for name, parts in (("questions", sheets), ("keys", answers)):
+        write_file(
+            folder / "print" / f"{name}.html",
+            page("print.html", title=f"{plan.title}: {name}", sheets=parts),
+        )
+    provide_corrections(folder)
+    yield f"Give each student their own notebook from {folder / 'students'}, and keep the rest."
+
+
+def _key_so_far(plan: Plan, stem: str, folder: Path) -> Key:
+    if (folder / KEY).exists():
+        key = read_key(folder)
+        if differing := [k for k, v in plan.written().items() if key.plan.written()[k] != v]:
+            raise InputError(
+                f"{folder} holds the key to other homework ({listed(differing)} changed). Its "
+                "students may be at work on that, so it stays. Choose another folder for --out."
+            )
+        return key
+    if any(folder.glob("students/*.ipynb")):
+        raise InputError(
+            f"{folder} has students' notebooks but no {KEY}, and a new key would not fit them. "
+            "Restore the key, or choose another folder for --out."
+        )
+    rng = np.random.default_rng()
+    trials = {item.label: TASKS[item.name].problems(rng) for item in plan.items if item.is_task}
+    return Key(plan, file_name(stem), trials, [])
+
+
+def _enrol(key: Key, roster: dict[str, str], progress: Progress) -> Key:
+    """The key, with papers for the students that it lacks."""
+    in_roster = {folded(id) for id in roster}
+    for id in roster:
+        if (known := key.with_id(id)) and folded(known.id) not in in_roster:
+            raise InputError(
+                f"The roster has the id {id} where the key has {known.id}. A spreadsheet may "
+                "have dropped the zeros: format that column as text, and put them back."
+            )
+    students = {folded(student.id): student for student in key.students}
+    taken = {json.dumps(p) for student in key.students for p in student.problems.values()}
+    for id, name in progress(list(roster.items()), "Drawing"):
+        if known := students.get(folded(id)):
+            students[folded(id)] = replace(known, name=name)
+        else:
+            problems = {i.label: _own_problem(i, taken) for i in key.plan.items if not i.is_task}
+            students[folded(id)] = Student(id, name, new_paper_number(), problems)
+    order = map(folded, roster) if len(roster) == len(students) else students
+    return replace(key, students=[students[id] for id in order])
+
+
+def _own_problem(item: Item, taken: set[str]) -> Problem:
+    for _ in range(REDRAWS):
+        problem = exercise(item.name, SystemRandom().getrandbits(64)).problem
+        if (text := json.dumps(problem)) not in taken:
+            break
+    taken.add(text)
+    return problem
+
+
+def _changes(old: Key, key: Key, roster: dict[str, str], folder: Path) -> Iterator[str]:
+    count, added = len(key.students), len(key.students) - len(old.students)
+    if not old.students:
+        yield f"Students: {count:,}. Keep a copy of {folder / KEY}: marking needs it."
+    else:
+        yield f"Students added to the key: {added:,}. The others keep their questions."
+    if renamed := [s.id for s in old.students if key.by_paper[s.paper].name != s.name]:
+        yield f"The gradebook will use the roster's new names for {listed(renamed)}."
+    in_roster = {folded(id) for id in roster}
+    if absent := [s.id for s in old.students if folded(s.id) not in in_roster]:
+        yield f"Not in this roster, and still in the key: {listed(absent)}."
+    for item in (item for item in key.plan.items if not item.is_task):
+        if len({json.dumps(s.problems[item.label]) for s in key.students}) < count:
+            yield f"Question {item.number} ran out of variants, so some students share one."

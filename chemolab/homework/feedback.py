@@ -1,0 +1,52 @@
+"""A student's page: their answers, where they first went wrong, and the worked solution."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from chemolab.display.html import frame_html
+from chemolab.explain import story_of
+from chemolab.explain.story import place_of
+from chemolab.homework.marker import Outcome
+from chemolab.homework.pages import page
+from chemolab.homework.plan import Plan
+from chemolab.homework.results import Result
+from chemolab.practice.marking import PartMark
+from chemolab.practice.parts import Choice, Part
+from chemolab.practice.question import Question
+from chemolab.practice.reading import Unreadable
+
+
+def feedback_page(plan: Plan, result: Result) -> str:
+    return page(
+        "feedback.html", plan=plan, result=result, worked=_worked, shown=_shown, typed=_typed
+    )
+
+
+def _worked(question: Question) -> Iterator[Markup]:
+    if question.setting.solution:
+        story = story_of(run := question.setting.solution())
+        count = question.setting.last_step or len(run.steps)
+        yield from (frame_html(story.frame(k), place_of(k, count)) for k in range(count + 1))
+        if not question.setting.last_step and (closing := story.closing()):
+            yield frame_html(closing)
+
+
+def _shown(part: Part, cell: Any) -> str:
+    if cell is None or isinstance(cell, Unreadable):
+        return ""
+    if isinstance(cell, float):
+        return f"{cell:g}".replace("-", "−")
+    return str(cell if isinstance(part, Choice) else part.written(cell))
+
+
+def _typed(outcome: Outcome, mark: PartMark) -> str:
+    """What was written, where it could not be read."""
+    answer = outcome.answers.get(mark.part.name) if outcome.answers else None
+    if "unreadable" not in mark.verdicts or isinstance(answer, Unreadable):
+        return ""
+    try:
+        return str(answer).strip()[:300]
+    except ValueError:  # a number with thousands of digits
+        return ""

@@ -1,0 +1,139 @@
+"""The files that were handed in, from folders and zips. They are read, and never unpacked."""
+
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from chemolab.homework.storage import CLUTTER
+from chemolab.inputs import InputError
+
+MB = 1_000_000
+LARGEST = 20 * MB  # a notebook, or a student's own zip
+DOWNLOAD = (20_000, 4_000 * MB)  # the most files, and bytes unpacked, for a whole class
+OWN_ZIP = (200, 100 * MB)
+BROKEN = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes = b""
+    fault: str = ""  # why it is refused, in words that follow its name
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that has not been read yet."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    fault: str = ""
+
+    def files(self) -> Iterator[File]:
+        """Itself, or if it is a zip, what it holds."""
+        file = self._read()
+        if file.fault or not self.name.lower().endswith(".zip"):
+            yield file
+            return
+        try:
+            with zipfile.ZipFile(BytesIO(file.data)) as archive:
+                yield from (entry._read() for entry in _members(archive, file.name + "/", OWN_ZIP))
+        except InputError as error:
+            yield File(file.name, fault=str(error))
+        except BROKEN:
+            yield File(file.name, fault="is a damaged zip")
+
+    def _read(self) -> File:
+        name = "".join(letter if letter.isprintable() else "?" for letter in self.name[-300:])
+        if self.fault:
+            return File(name, fault=self.fault)
+        try:
+            with self.open() as stream:
+                data = stream.read(LARGEST + 1)
+        except BROKEN:
+            return File(name, fault="cannot be opened")
+        return File(name, data, f"is larger than {LARGEST // MB} MB" if len(data) > LARGEST else "")
+
+
+def entries(source: Path, prefix: str, own: Collection[Path], stack: ExitStack) -> list[Entry]:
+    """What a folder, a zip or a single file holds, but for the teacher's `own` files."""
+    if source.is_dir():
+        found = _walk(source.resolve(), prefix, own)
+    elif not source.is_file():
+        raise InputError(f"There is no folder or file {source}.")
+    elif source.suffix.lower() != ".zip":
+        found = iter([Entry(source.name, partial(_opened, source))])
+    else:
+        try:
+            found = iter(_members(stack.enter_context(zipfile.ZipFile(source)), prefix, DOWNLOAD))
+        except InputError as error:
+            raise InputError(f"{source} {error}.") from error
+        except BROKEN as error:
+            raise InputError(f"{source} is a damaged zip. Download it again.") from error
+    listed = []
+    for entry in found:
+        listed.append(entry)
+        if len(listed) > DOWNLOAD[0]:
+            raise InputError(f"{source} holds more than {DOWNLOAD[0]:,} files.")
+    if not listed:
+        raise InputError(f"{source} holds no submissions.")
+    return listed
+
+
+def _walk(root: Path, prefix: str, own: Collection[Path], below: str = "") -> Iterator[Entry]:
+    try:
+        paths = sorted((root / below).iterdir())
+    except OSError:
+        yield Entry(prefix + below, BytesIO, "cannot be opened")
+        return
+    for path in paths:
+        name = below + path.name
+        if path in own or (CLUTTER.fullmatch(path.name) and not _is_work(name)):
+            continue
+        if not Path(os.path.realpath(path)).is_relative_to(root):
+            yield Entry(prefix + name, BytesIO, "is a link that leaves the folder")
+        elif path.is_dir():
+            if not path.is_symlink():  # else the walk comes to it anyway
+                yield from _walk(root, prefix, own, name + "/")
+        elif path.is_file() and Path(os.path.realpath(path)).parent not in own:
+            yield Entry(prefix + name, partial(_opened, path))
+        else:
+            yield Entry(prefix + name, BytesIO, "is not an ordinary file")
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _is_work(name: str) -> bool:
+    """A notebook is work even under a name that hides it. macOS's "._" companions are not."""
+    return name.endswith(".ipynb") and "/._" not in f"/{name}"
+
+
+def _members(archive: zipfile.ZipFile, prefix: str, limits: tuple[int, int]) -> list[Entry]:
+    members, (most_files, most_bytes) = [m for m in archive.infolist() if not m.is_dir()], limits
+    if len(members) > most_files:
+        raise InputError(f"holds more than {most_files:,} files")
+    # No more than this is read of a member, so one huge file does not refuse the rest.
+    if sum(min(member.file_size, LARGEST) for member in members) > most_bytes:
+        raise InputError(f"unpacks to more than {most_bytes // MB:,} MB")
+    found = []
+    for member in sorted(members, key=lambda member: member.filename):
+        path, fault = PureWindowsPath(member.filename), ""  # this class knows both slashes
+        clutter = [part for part in path.parts if CLUTTER.fullmatch(part)]
+        if path.anchor or ".." in path.parts or stat.S_ISLNK(member.external_attr >> 16):
+            fault = "has a path that leaves the folder"
+        elif clutter and not (clutter == [path.name] and _is_work(path.name)):
+            continue
+        elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            fault = "is packed by an unusual method"  # whose output could not be bounded
+        found.append(Entry(prefix + member.filename, partial(archive.open, member), fault))
+    return found

@@ -1,0 +1,138 @@
+"""Marking a class: read every file, mark every student, and only then replace the marks."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from chemolab.homework import corrections as corrected
+from chemolab.homework.assign import Progress
+from chemolab.homework.feedback import feedback_page
+from chemolab.homework.files import File, entries
+from chemolab.homework.gradebook import write_gradebook
+from chemolab.homework.key import KEY, Key, Student, read_key
+from chemolab.homework.marker import Marker
+from chemolab.homework.matching import Submission, identify
+from chemolab.homework.report import class_report
+from chemolab.homework.results import Result, result_of
+from chemolab.homework.sandbox import CannotRun, Sandbox, find_sandbox
+from chemolab.homework.storage import draft_of, file_name, publish
+from chemolab.inputs import InputError, listed
+
+Corrections = dict[str, corrected.Correction]
+
+
+def grade(
+    folder: Path, sources: Sequence[Path], trust_code: bool, progress: Progress
+) -> Iterator[str]:
+    """Write the folder's marks. Yields what to tell the teacher."""
+    key, marks = read_key(folder), folder / "marks"
+    corrections = corrected.read_corrections(folder, key)
+    submissions = _read(folder, sources, key, progress)
+    files, strays = _sort(submissions, key, corrections)
+
+    sandbox: Sandbox | CannotRun = CannotRun()
+    if key.trials:
+        try:
+            sandbox = find_sandbox([folder, *sources], trust_code)
+        except CannotRun as error:
+            sandbox = error
+            yield f"Programs are left for review: {error} --trust-code runs them unprotected."
+    marker, hints = Marker(key, sandbox), _hints(strays, key)
+
+    def result(student: Student) -> Result:
+        correction = corrections.get(student.id, corrected.Correction())
+        found = result_of(student, files[student.id], correction, marker)
+        return replace(found, notes=[*found.notes, *hints.get(student.id, [])])
+
+    results = []
+    with draft_of(marks) as draft, ExitStack() as stack:
+        (draft / "feedback").mkdir(parents=True)
+        # Threads help only in waiting for the sandboxes.
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4) if key.trials else 1)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        waiting = [pool.submit(result, student) for student in key.students]
+        for job in progress(waiting, "Marking"):
+            results.append(done := job.result())
+            path = draft / "feedback" / f"{key.stem}_{file_name(done.student.id)}.html"
+            path.write_text(feedback_page(key.plan, done), "utf-8", "replace")
+        write_gradebook(draft, key.plan, results)
+        (draft / "report.html").write_text(class_report(key.plan, results, strays), "utf-8")
+        earlier = publish(draft, marks, [r.student.id for r in results if r.status == "graded"])
+
+    statuses = Counter(result.status for result in results)
+    yield ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) + "."
+    if strays:
+        yield f"Files that match nobody: {listed((stray.name for stray in strays), 5)}."
+    if earlier:
+        yield f"The earlier marks hold edits or totals that these lack. They are kept in {earlier}."
+    yield f"The marks are in {marks}. Start with report.html."
+
+
+def _read(folder: Path, sources: Sequence[Path], key: Key, progress: Progress) -> list[Submission]:
+    home = folder.resolve()
+    own = {home / name for name in (KEY, "students", "solutions", "print", *corrected.FILES)}
+    own |= {*home.glob("marks"), *home.glob("marks_earlier_*")}
+    with ExitStack() as stack:
+        found = []
+        for source in sources:
+            if source.resolve().is_relative_to(home / "marks"):
+                raise InputError(f"{source} is among the marks, which marking replaces. Move it.")
+            prefix = f"{source.resolve().name}/" if len(sources) > 1 else ""
+            found += entries(source, prefix, own - {source.resolve()}, stack)
+        return [
+            _identify(file, key) for entry in progress(found, "Reading") for file in entry.files()
+        ]
+
+
+def _identify(file: File, key: Key) -> Submission:
+    try:
+        return identify(file, key)
+    except Exception as error:  # one bad file must not stop the batch
+        return identify(replace(file, fault=f"stopped the reader ({type(error).__name__})"), key)
+
+
+def _sort(
+    submissions: list[Submission], key: Key, corrections: Corrections
+) -> tuple[dict[str, list[Submission]], list[Submission]]:
+    """Each student's files, and those of nobody."""
+    chosen = {id: _named(c.file, id, submissions) for id, c in corrections.items() if c.file}
+    settled = {id(submission) for submission in chosen.values()}
+    files: dict[str, list[Submission]] = {student.id: [] for student in key.students}
+    strays = []
+    for submission in (each for each in submissions if id(each) not in settled):
+        for owner in submission.owners:
+            files[owner.id].append(submission)
+        if not submission.owners:
+            strays.append(submission)
+    return files | {id: [submission] for id, submission in chosen.items()}, strays
+
+
+def _named(name: str, id: str, submissions: list[Submission]) -> Submission:
+    """The file with this name, with or without the folders that it lies in."""
+    found = [each for each in submissions if each.name == name] or [
+        each
+        for each in submissions
+        if f"/{' '.join(each.name.split())}".endswith(f"/{name}") or name.endswith(f"/{each.name}")
+    ]
+    if len(found) != 1:
+        raise InputError(
+            f"The corrections choose the file {name} for {id}, and {len(found)} submissions have "
+            "that name. Write it as the report does."
+        )
+    return found[0]
+
+
+def _hints(strays: list[Submission], key: Key) -> dict[str, list[str]]:
+    """A file's name decides nothing, but it may tell the teacher where to look."""
+    hints: dict[str, list[str]] = {}
+    for stray in strays:
+        named = filter(None, map(key.with_id, re.findall(r"[A-Za-z0-9]{3,}", stray.name)))
+        for id in {student.id for student in named}:
+            text = f"{stray.name} has this id in its name, but {stray.fault or stray.doubt}."
+            hints.setdefault(id, []).append(text)
+    return {id: texts[:3] for id, texts in hints.items()}

@@ -1,0 +1,94 @@
+"""The teacher's key. It holds the problems themselves, so no later release can draw others."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from chemolab.homework.plan import Item, Plan, as_plan
+from chemolab.homework.roster import folded, unpadded
+from chemolab.homework.storage import write_file
+from chemolab.inputs import InputError
+from chemolab.practice.question import Question
+from chemolab.practice.topic import Problem
+
+FORMAT = 1
+KEY = "key.json"
+PAPER_NUMBER = r"\bp-[0-9a-f]{12}\b"
+
+
+def new_paper_number() -> str:
+    return f"p-{secrets.token_hex(6)}"
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+    paper: str  # random: it tells this notebook from a classmate's, and from last week's
+    problems: dict[str, Problem]  # by the label of the question
+
+    def question(self, item: Item) -> Question:
+        return Question(item.name, self.problems[item.label])
+
+
+@dataclass(frozen=True)
+class Key:
+    plan: Plan
+    stem: str  # of the notebooks' file names
+    trials: dict[str, list[Problem]]  # what each task's function is tried on; the same for all
+    students: list[Student]
+
+    def paper(self, student: Student) -> Iterator[tuple[Item, Question | None]]:
+        """A student's questions. A task has no numbers of its own."""
+        for item in self.plan.items:
+            yield item, None if item.is_task else student.question(item)
+
+    def with_id(self, id: str) -> Student | None:
+        """The student with this id, or the only one whose id it is but for leading zeros."""
+        alike = self._by_id.get(unpadded(id), [])
+        exact = [student for student in alike if folded(student.id) == folded(id)]
+        return (exact or alike)[0] if len(exact or alike) == 1 else None
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Student]]:
+        found: dict[str, list[Student]] = {}
+        for student in self.students:
+            found.setdefault(unpadded(student.id), []).append(student)
+        return found
+
+    @cached_property
+    def by_paper(self) -> dict[str, Student]:
+        return {student.paper: student for student in self.students}
+
+
+def write_key(key: Key, folder: Path) -> None:
+    stored = {
+        "format": FORMAT,
+        "homework": key.plan.written(),
+        "stem": key.stem,
+        "trials": key.trials,
+        "students": [asdict(student) for student in key.students],
+    }
+    write_file(folder / KEY, json.dumps(stored, ensure_ascii=False) + "\n")
+
+
+def read_key(folder: Path) -> Key:
+    path = folder / KEY
+    if not path.is_file():
+        raise InputError(f"There is no {KEY} in {folder}. Give the folder that assign wrote.")
+    try:
+        stored = json.loads(path.read_bytes())
+        if (version := stored["format"]) == FORMAT:
+            students = [Student(**student) for student in stored["students"]]
+            key = Key(as_plan(stored["homework"]), stored["stem"], stored["trials"], students)
+            for item in key.plan.items:
+                held = [key.trials] if item.is_task else [s.problems for s in students]
+                if not all(item.label in problems for problems in held):
+                    raise KeyError(item.label)
+            return key
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged ({error}). Restore it from a backup.") from error
+    raise InputError(f"{path} is of format {version}, from a later chemolab. Upgrade to read it.")

@@ -1,0 +1,71 @@
+"""Whose work a file is, from what it holds: the id, and the number of the paper."""
+
+import re
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from chemolab.homework.answers import Answers, Conflict, read_answers, read_cells
+from chemolab.homework.files import File
+from chemolab.homework.functions import Definitions, Statement
+from chemolab.homework.key import PAPER_NUMBER, Key, Student
+from chemolab.homework.pages import function_name
+from chemolab.practice.reading import Unreadable
+
+Program = list[Statement] | Unreadable | Conflict
+
+
+@dataclass(frozen=True)
+class Submission:
+    name: str
+    owners: list[Student]  # everyone whom it points to, the one it names first
+    fault: str = ""  # why it cannot be read, in words that follow its name
+    doubt: str = ""  # why it may not be its owner's work
+    answers: Answers = field(default_factory=dict)
+    programs: dict[str, Program] = field(default_factory=dict)  # by task, if it is there at all
+    digest: bytes = b""  # the same for two copies of the same work
+
+
+def identify(file: File, key: Key) -> Submission:
+    try:
+        if file.fault:
+            raise Unreadable(file.fault)
+        cells = read_cells(file.data)
+    except Unreadable as error:
+        papers = dict.fromkeys(re.findall(PAPER_NUMBER.encode(), file.data))
+        known = [key.by_paper[p.decode()] for p in papers if p.decode() in key.by_paper]
+        return Submission(file.name, known if len(known) == 1 else [], str(error))
+
+    answers = read_answers(cells)
+    ids = [str(id)[:80] for id in answers.pop("student_id", []) if _is_id(id)]
+    papers = dict.fromkeys(p for cell in cells for p in re.findall(PAPER_NUMBER, cell.source))
+    pointers = [*map(key.with_id, ids), *map(key.by_paper.get, papers)]
+    owners = list({student.id: student for student in pointers if student}.values())
+    doubt = ""
+    if len(owners) > 1:
+        doubt = f"mixes the ids or papers of {' and '.join(owner.id for owner in owners[:3])}"
+    elif not all(paper in key.by_paper for paper in papers):
+        doubt = "has a paper number from other homework"
+    elif unknown := [id for id in ids if not key.with_id(id)]:
+        doubt = f"gives the id {unknown[0]!r}, which is not in the roster"
+    elif not owners:
+        doubt = "has no id and no paper number"
+
+    programs: dict[str, Program] = {}
+    if tasks := [item.name for item in key.plan.items if item.is_task]:
+        defined = Definitions(cells)
+        programs = {t: _program(defined, t) for t in tasks if function_name(t) in defined}
+    digest = sha256("\0".join(sorted(c.source.strip() for c in cells if c.source.strip())).encode())
+    return Submission(file.name, owners, "", doubt, answers, programs, digest.digest())
+
+
+def _is_id(value: object) -> bool:
+    return (
+        bool(value.strip()) if isinstance(value, str) else isinstance(value, int) and value < 1e30
+    )
+
+
+def _program(defined: Definitions, task: str) -> Program:
+    try:
+        return defined.program(function_name(task))
+    except (Unreadable, Conflict) as error:
+        return error.with_traceback(None)

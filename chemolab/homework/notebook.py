@@ -1,0 +1,128 @@
+"""A student's notebook: their own numbers, and a cell for each answer."""
+
+import json
+from collections.abc import Iterator, Mapping
+from string import ascii_uppercase
+from textwrap import wrap
+from typing import Any
+
+from chemolab.homework.key import Key, Student
+from chemolab.homework.pages import first_line, model_answer, page, unlabelled
+from chemolab.homework.plan import Item
+from chemolab.practice.group_parts import Grouping, Merge
+from chemolab.practice.number_parts import Numbers, Triangle
+from chemolab.practice.parts import Choice, Part
+from chemolab.practice.question import Question
+
+Cell = dict[str, Any]
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def notebook(key: Key, student: Student, pictures: Mapping[str, str], solved: bool) -> str:
+    cells = [
+        _markdown(page("opening.md", plan=key.plan, solved=solved)),
+        _code(
+            "# These lines tell whose work this is. Leave them as they are.",
+            f"student_id = {student.id!r}",
+            f"student_name = {student.name!r}",
+            f"paper = {student.paper!r}",
+        ),
+    ]
+    for item, question in key.paper(student):
+        png = pictures.get(item.label)
+        text = _markdown(
+            page("question.md", item=item, question=question, paper=student.paper, png=png)
+        )
+        if png:
+            text["attachments"] = {f"{item.label}.png": {"image/png": png}}
+        cells += [text, *_answer_cells(item, question, solved)]
+    questions = [f"    {item.label}={item.name!r}," for item in key.plan.items]
+    cells += [
+        _markdown(page("closing.md")),
+        _code(
+            "import chemolab as cl",
+            "",
+            "cl.check_answers(",
+            f"    {student.paper!r},",
+            *questions,
+            ")",
+        ),
+    ]
+    numbered = [{"id": f"cell-{k}", "metadata": {}, **cell} for k, cell in enumerate(cells)]
+    whole = {
+        "cells": numbered,
+        "metadata": {"kernelspec": KERNEL},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
+
+
+def _answer_cells(item: Item, question: Question | None, solved: bool) -> Iterator[Cell]:
+    if question is None:
+        empty = [
+            first_line(item.name),
+            "    # Your code goes here, ending with: return ...",
+            "    pass",
+        ]
+        yield _code(model_answer(item.name)) if solved else _code(*empty)
+        return
+    for part in question.parts.values():
+        labelled = part not in unlabelled(question)
+        comments = [
+            f"# {line}"
+            for text in _asked(part, labelled)
+            for line in wrap(text, 84, subsequent_indent="   ")
+        ]
+        yield _code(*comments, f"{item.label}_{part.name} = {_answer(part, labelled, solved)}")
+
+
+def _asked(part: Part, labelled: bool) -> list[str]:
+    """The prompt, and how to write the answer."""
+    match part:
+        case Triangle() if labelled:
+            names = [f"{g} = {m}" for g, m in zip(part.columns, part.members, strict=False)]
+            order = f"Along each row: the distance to {', '.join(part.columns[:-1])}, in turn."
+            return [part.prompt, *([", ".join(names)] if names else []), order]
+        case Triangle():
+            return [f"{part.prompt} Give the entries below the diagonal, as before."]
+        case Numbers() if len(part.columns) > 1:
+            return [part.prompt, f"In this order: {', '.join(part.columns)}."]
+        case Numbers():
+            return [part.prompt]
+        case Choice():
+            options = [
+                f"  {a}. {text}" for a, text in zip(ascii_uppercase, part.options, strict=False)
+            ]
+            return [f"{part.prompt} Give the letter.", *options]
+        case Merge() | Grouping(one_group=True):
+            return [f"{part.prompt} Name them in braces: {{..., ...}}"]
+    return [f"{part.prompt} Give each group its own braces: {{..., ...}} {{...}}"]
+
+
+def _answer(part: Part, labelled: bool, solved: bool) -> str:
+    """Between quotes, where no way of writing a number is a syntax error."""
+    entries = (
+        [str(part.rounded(x)) for x in part.cells(part.right)]
+        if isinstance(part, Numbers)
+        else [part.written(part.right)]
+    )
+    if not solved:
+        entries = ["?"] * len(entries)
+    if not isinstance(part, Triangle):
+        return json.dumps(", ".join(entries), ensure_ascii=False)
+    each = iter(entries)
+    rows = [
+        (f"{name}:  " if labelled else "") + "  ".join(next(each) for _ in range(i))
+        for i, name in enumerate(part.columns[1:], 1)
+    ]
+    return "\n".join(['"""', *rows, '"""'])
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "source": text.strip().splitlines(keepends=True)}
+
+
+def _code(*lines: str) -> Cell:
+    source = "\n".join(lines).splitlines(keepends=True)
+    return {"cell_type": "code", "execution_count": None, "outputs": [], "source": source}

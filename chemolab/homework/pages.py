@@ -1,0 +1,92 @@
+"""The templates of homework's notebooks and pages, and what they share."""
+
+import inspect
+import re
+from base64 import b64encode
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from string import ascii_uppercase
+
+from jinja2 import FileSystemLoader
+from matplotlib.figure import Figure
+
+from chemolab.display.html import ASSETS, TEMPLATES, frame_html
+from chemolab.display.svg import drawing
+from chemolab.explain import story_of
+from chemolab.explain.drawing import one_panel
+from chemolab.explain.frame import Frame
+from chemolab.homework import model_answers
+from chemolab.practice.feedback import key_in_words, precision
+from chemolab.practice.group_parts import Merge
+from chemolab.practice.mistakes import LESSONS
+from chemolab.practice.number_parts import Triangle
+from chemolab.practice.parts import Part
+from chemolab.practice.question import Question
+from chemolab.practice.tasks import TASKS
+
+
+def function_name(task: str) -> str:
+    return f"my_{task}"
+
+
+@cache
+def model_answer(task: str) -> str:
+    return inspect.getsource(getattr(model_answers, function_name(task))).strip()
+
+
+@cache
+def first_line(task: str) -> str:
+    name = function_name(task)
+    return f"def {name}({', '.join(inspect.signature(getattr(model_answers, name)).parameters)}):"
+
+
+def unlabelled(question: Question) -> list[Part]:
+    """The tables that follow a merge. Their labels would give that merge away."""
+    parts = list(question.parts.values())
+    first = next((k for k, part in enumerate(parts) if isinstance(part, Merge)), len(parts))
+    return [part for part in parts[first:] if isinstance(part, Triangle)]
+
+
+def picture(question: Question) -> str:
+    """The figure that a question gives, if any, as PNG in base 64."""
+    if not (question.setting.pictured and question.setting.solution):
+        return ""
+    with drawing():
+        figure, png = Figure(dpi=110), BytesIO()
+        figure.subplots_adjust(0.13, 0.12, 0.98, 0.9)  # several times quicker than a fitted layout
+        story_of(question.setting.solution()).plot(one_panel(figure, 4.4, 2.8))
+        figure.savefig(png, format="png")
+    return b64encode(png.getvalue()).decode()
+
+
+def as_markdown(text: object) -> str:
+    """Text that stays text. The spans keep MathJax from pairing two dollar signs."""
+    return re.sub(
+        r"[\\`*\[\]<>&|~#$]|(?<!\w)_", lambda m: f"<span>&#{ord(m[0])};</span>", str(text)
+    )
+
+
+PAGES = TEMPLATES.overlay(
+    loader=FileSystemLoader([Path(__file__).parent / "assets", ASSETS]),
+    autoescape=lambda name: name is not None and name.endswith(".html"),
+)
+PAGES.filters = PAGES.filters | {
+    "md": as_markdown,
+    "g": "{:g}".format,
+    "kind": lambda thing: type(thing).__name__,
+}
+PAGES.globals = PAGES.globals | {
+    "LETTERS": ascii_uppercase,
+    "LESSONS": LESSONS,
+    "TASKS": TASKS,
+    "given": lambda question: frame_html(Frame("", question.setting.blocks)),
+    **{
+        helper.__name__: helper
+        for helper in (frame_html, key_in_words, precision, model_answer, first_line, unlabelled)
+    },
+}
+
+
+def page(template: str, **values: object) -> str:
+    return PAGES.get_template(template).render(values)

@@ -1,0 +1,133 @@
+"""The class report: where the points were lost, and what to teach again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import mean, median
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from chemolab.display.svg import drawing, inline_svg, page_figure
+from chemolab.explain.drawing import BLUE, GREY, ORANGE, PAPER, label_axes, name_ticks, one_panel
+from chemolab.homework.marker import Outcome
+from chemolab.homework.matching import Submission
+from chemolab.homework.pages import page
+from chemolab.homework.plan import Item, Plan
+from chemolab.homework.results import Result
+from chemolab.practice.mistakes import Mistake
+
+# Each verdict's name, colour and hatching.
+VERDICTS = {
+    "right": ("right", BLUE, ""),
+    "carried": ("right from own numbers", "#56b4e9", ".."),
+    "wrong": ("wrong", ORANGE, "//"),
+    "blank": ("blank or unreadable", GREY, ""),
+}
+
+
+@dataclass
+class Step:
+    prompt: str
+    verdicts: Counter[str] = field(default_factory=Counter)  # of all students' cells
+    first_wrong: int = 0  # students who left the right path here
+
+
+def class_report(plan: Plan, results: Sequence[Result], strays: Sequence[Submission]) -> str:
+    outcomes = [
+        each for result in results for each in result.outcomes if each.item.label in result.points
+    ]
+    steps = {item: _steps([each for each in outcomes if each.item == item]) for item in plan.items}
+    mistakes: Counter[tuple[Item, Mistake, str]] = Counter()
+    for each in outcomes:
+        parts = reversed([*each.mark.parts.values()]) if each.mark else ()
+        named = {part.mistake: part for part in parts if part.mistake}  # once for each student
+        # A wrong choice among ideas has no name of its own, and goes by its words.
+        mistakes.update(
+            (
+                each.item,
+                mistake,
+                f"Chose “{part.given[0]}”" if mistake.name == "Not so" else mistake.name,
+            )
+            for mistake, part in named.items()
+        )
+    totals = [result.total for result in results if result.total is not None]
+    scores = {i: [r.points[i.label] for r in results if i.label in r.points] for i in plan.items}
+    with drawing():
+        return page(
+            "report.html",
+            plan=plan,
+            results=results,
+            strays=strays,
+            statuses=Counter(result.status for result in results),
+            middle=(round(mean(totals), 1), round(median(totals), 1)) if totals else None,
+            overview=_overview(plan, totals, scores) if any(scores.values()) else "",
+            questions=[
+                (item, scores[item], steps[item], _by_step(steps[item])) for item in plan.items
+            ],
+            mistakes=mistakes.most_common(12),
+        )
+
+
+def _steps(outcomes: Sequence[Outcome]) -> dict[str, Step]:
+    steps: dict[str, Step] = {}
+    for each in outcomes:
+        if each.mark and each.question:
+            for name, part in each.question.parts.items():
+                step = steps.setdefault(name, Step(part.prompt))
+                step.verdicts.update(
+                    each.mark.parts[name].verdicts if name in each.mark.parts else []
+                )
+                step.first_wrong += each.mark.first_wrong == name
+        elif each.points is not None:
+            verdict = "right" if each.points else "wrong" if each.code else "blank"
+            steps.setdefault("function", Step("")).verdicts[verdict] += 1
+    return steps
+
+
+def _overview(plan: Plan, totals: list[float], scores: dict[Item, list[float]]) -> Markup:
+    figure = page_figure()
+    figure.set_size_inches(9.5, max(2.6, 0.9 + 0.3 * len(scores)))
+    left, right = figure.subplots(1, 2)
+    left.hist(totals, np.linspace(0, plan.points, 11).tolist(), color=BLUE, edgecolor=PAPER)
+    left.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    label_axes(left, "points", "students", "Totals")
+    shares = [mean(points) / item.points if points else np.nan for item, points in scores.items()]
+    bars = right.barh(range(len(shares)), shares, 0.7, color=BLUE)
+    right.bar_label(bars, fmt="{:.0%}", padding=3)
+    _as_shares(right, [item.column.replace("_", " ") for item in scores])
+    label_axes(right, "mean share of the points", title="By question")
+    return inline_svg(figure, "The spread of the totals, and the mean score on each question.")
+
+
+def _by_step(steps: dict[str, Step]) -> Markup:
+    if not steps:
+        return Markup()
+    ax = one_panel(figure := page_figure(), 9.5, 0.7 + 0.28 * len(steps))
+    start = np.zeros(len(steps))
+    for verdict, (name, colour, hatch) in VERDICTS.items():
+        counts = [step.verdicts for step in steps.values()]
+        found = [c[verdict] + c["unreadable"] * (verdict == "blank") for c in counts]
+        share = np.divide(found, [c.total() or 1 for c in counts])
+        ax.barh(
+            range(len(steps)),
+            share,
+            0.7,
+            start,
+            color=colour,
+            hatch=hatch,
+            edgecolor=PAPER,
+            label=name,
+        )
+        start += share
+    _as_shares(ax, list(steps))
+    figure.legend(loc="outside upper right", ncols=4)
+    return inline_svg(figure, "For each step, the shares of right, wrong and missing answers.")
+
+
+def _as_shares(ax: Axes, names: list[str]) -> None:
+    name_ticks(ax.yaxis, names)
+    ax.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))

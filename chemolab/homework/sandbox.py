@@ -1,0 +1,129 @@
+"""Running a student's function under bubblewrap, where it sees Python and NumPy and no more."""
+
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+import numpy
+
+from chemolab.homework.seccomp import DENIED, call_filter
+
+CPU_SECONDS, WALL_SECONDS, MEMORY, OUTPUT = 3, 10, 2**30, 2**20
+LIMITS = {
+    "RLIMIT_CPU": CPU_SECONDS,
+    "RLIMIT_AS": MEMORY,
+    "RLIMIT_FSIZE": OUTPUT,
+    "RLIMIT_NOFILE": 64,
+    "RLIMIT_CORE": 0,
+}
+ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+RUNNER, NUMPY = Path(__file__).with_name("runner.py"), Path(numpy.__file__).parent
+PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()  # not a venv's copy
+LIBRARIES = [
+    Path(prefix, name)
+    for prefix in (sys.base_prefix, PYTHON.parents[1], "/usr", "/")
+    for name in ("lib", "lib64")
+]
+
+
+class CannotRun(Exception):
+    """The fault is this computer's, and not the student's."""
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    walls: Sequence[str]  # bubblewrap and its options; none, if the teacher trusts the code
+
+    def run(
+        self, program: list[str], function: str, calls: list[list[Any]]
+    ) -> list[dict[str, Any]]:
+        """Each call's "value", until one gives an "error" or the program is stopped."""
+        packages = "/packages" if self.walls else str(NUMPY.parent)
+        job = {
+            "program": program,
+            "function": function,
+            "calls": calls,
+            "limits": LIMITS,
+            "packages": packages,
+        }
+        with TemporaryFile() as output, TemporaryFile() as rules, TemporaryDirectory() as empty:
+            command = [
+                str(PYTHON),
+                "-I",
+                "-S",
+                "-B",
+                "-X",
+                "utf8",
+                "/runner.py" if self.walls else str(RUNNER),
+            ]
+            if self.walls:
+                rules.write(call_filter(platform.machine()))
+                rules.seek(0)
+                command = [*self.walls, "--seccomp", str(rules.fileno()), *command]
+            with suppress(subprocess.TimeoutExpired, OSError):
+                subprocess.run(
+                    command,
+                    input=json.dumps(job).encode(),
+                    stdout=output,
+                    stderr=subprocess.DEVNULL,
+                    cwd=empty,
+                    env=ONE_THREAD if self.walls else {**os.environ, **ONE_THREAD},
+                    pass_fds=[rules.fileno()] if self.walls else [],
+                    timeout=WALL_SECONDS,
+                )
+            output.seek(0)
+            lines = output.read(OUTPUT).splitlines()
+        if lines[:1] != [b"ready"]:
+            raise CannotRun("Python could not be started for it.")
+        results = []
+        with suppress(ValueError, RecursionError):  # a line that was cut off
+            for line in lines[1 : len(calls) + 1]:
+                results.append(result if isinstance(result := json.loads(line), dict) else {})
+        return results
+
+
+def find_sandbox(private: Iterable[Path], trust_code: bool) -> Sandbox:
+    """A sandbox that has been seen to work. Only for want of one is code trusted."""
+    bwrap = shutil.which("bwrap")
+    if bwrap and platform.machine() in DENIED:
+        sandbox = Sandbox([bwrap, *_walls(private)])
+        with suppress(CannotRun):
+            if sandbox.run(["from numpy import negative"], "negative", [[1]]) == [{"value": -1}]:
+                return sandbox
+    if trust_code:
+        return Sandbox([])
+    raise CannotRun(
+        f"bubblewrap {'does not work on this computer' if bwrap else 'is not installed'}."
+    )
+
+
+def _walls(private: Iterable[Path]) -> list[str]:
+    options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    libraries = [path for path in dict.fromkeys(LIBRARIES) if path.is_dir()]
+    for path in [*libraries, PYTHON, Path("/etc/ld.so.cache"), Path("/etc/alternatives")]:
+        options += ["--ro-bind-try", str(path), str(path)]
+    for path in (NUMPY, NUMPY.with_name("numpy.libs")):
+        options += ["--ro-bind-try", str(path), f"/packages/{path.name}"]
+    # Installed packages lie among the libraries, and so might the teacher's own files.
+    private = [path.resolve() for path in (*private, Path.home(), RUNNER.parents[1])]
+    for library in libraries:
+        real = library.resolve()
+        inside = [*real.glob("python*/*-packages"), *(p for p in private if real in p.parents)]
+        for path in dict.fromkeys(inside):
+            if not any(other in path.parents for other in inside):
+                place = str(library / path.relative_to(real))
+                options += (
+                    ["--tmpfs", place, "--remount-ro", place]
+                    if path.is_dir()
+                    else ["--ro-bind", os.devnull, place]
+                )
+    return [*options, "--ro-bind", str(RUNNER), "/runner.py", "--remount-ro", "/", "--chdir", "/"]

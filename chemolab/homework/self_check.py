@@ -1,0 +1,127 @@
+"""The last cell of a homework notebook: can each answer be read? It cannot know what is right."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from IPython.core.getipython import get_ipython
+
+from chemolab.display.static import frames_html, frames_text
+from chemolab.explain import frame
+from chemolab.explain.frame import Frame, Grid, Sentence
+from chemolab.homework.answers import Answers, AnswersTo, Cell, Conflict, read_answers, read_cells
+from chemolab.homework.files import LARGEST
+from chemolab.homework.functions import Definitions, forbidden
+from chemolab.homework.pages import function_name
+from chemolab.inputs import choice, listed
+from chemolab.practice.group_parts import Merge
+from chemolab.practice.question import exercise
+from chemolab.practice.reading import Unreadable, is_blank
+from chemolab.practice.tasks import TASKS
+from chemolab.practice.topic import TOPICS, Walk
+
+READ, BLANK = "Can be read.", "Not answered."
+
+
+@dataclass(frozen=True, repr=False)
+class Legibility:
+    states: dict[str, str]  # by the name of each answer
+    caution: str
+
+    @property
+    def _frames(self) -> list[Frame]:
+        count = sum(state == READ for state in self.states.values())
+        title = f"{count} of {len(self.states)} answers can be read"
+        rows = [[frame.Cell(n), frame.Cell(s)] for n, s in self.states.items() if s != READ]
+        blocks: list[frame.Block] = [Grid("", ["answer", "to mend"], rows)] if rows else []
+        if self.caution:
+            blocks.append(Sentence(self.caution, tone="caution"))
+        aside = Sentence("This says nothing about whether they are right.", tone="aside")
+        return [Frame(title, [*blocks, aside])]
+
+    def __repr__(self) -> str:
+        return frames_text(self._frames)
+
+    def _repr_html_(self) -> str:
+        return frames_html(self._frames)
+
+
+def check_answers(paper: str, **questions: str) -> Legibility:
+    """Read the notebook of this paper as the marker will. `questions` are as in q1="manhattan"."""
+    shell = get_ipython()
+    history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
+    run, saved = [Cell(source) for source in history], _saved(paper)
+    stored = read_answers(saved)
+    latest = {name: values[-1:] for name, values in read_answers(run).items()}
+    # What has just been run may not be saved yet, but two saved cells that differ still do.
+    answers = stored | {name: v for name, v in latest.items() if len(stored.get(name, [])) < 2}
+    unsaved = [
+        n for n, (v,) in latest.items() if not is_blank(v) and _differs(v, stored.get(n, []))
+    ]
+
+    states: dict[str, str] = {}
+    for label, name in questions.items():
+        if choice("topic or task", name, [*TOPICS, *TASKS]) in TOPICS:
+            states |= _by_hand(label, name, answers)
+            continue
+        function = function_name(name)
+        last = next(([c] for c in reversed(run) if function in Definitions([c])), [])
+        states[function] = _program(function, saved or last)
+        if last and states[function] == BLANK != _program(function, last):
+            unsaved.append(function)
+
+    caution = ""
+    if not saved:
+        caution = "No saved copy of this notebook was found here. Save it before you hand it in."
+    elif unsaved:
+        caution = (
+            f"The saved file differs from what you last ran, in {listed(unsaved, 4)}. Only the "
+            "saved file is marked: run your cells, save, and check again."
+        )
+    return Legibility(states, caution)
+
+
+def _differs(value: object, saved: list[object]) -> bool:
+    return not isinstance(value, Unreadable) and value not in saved
+
+
+def _saved(paper: str) -> list[Cell]:
+    """The newest notebook in this folder that holds the paper's number."""
+    notebooks = [path for path in Path().glob("*.ipynb") if path.is_file()]
+    for path in sorted(notebooks, key=lambda path: -path.stat().st_mtime):
+        with suppress(OSError, Unreadable):
+            if path.stat().st_size <= LARGEST and paper.encode() in (data := path.read_bytes()):
+                return read_cells(data)
+    return []
+
+
+def _by_hand(label: str, topic: str, answers: Answers) -> Iterator[tuple[str, str]]:
+    """Any variant asks for the same steps, so one that is not the student's serves."""
+    stand_in = exercise(topic, seed=0)
+    try:
+        given = AnswersTo(label, answers, stand_in.parts)
+    except Conflict as error:
+        yield label, f"{error} Delete all but one."
+        return
+    walk = Walk(TOPICS[topic], stand_in.problem)
+    while part := walk.part:
+        cells = part.read(given.get(part.name))
+        fault = next((str(cell) for cell in cells if isinstance(cell, Unreadable)), "")
+        blanks = sum(cell is None for cell in cells)
+        state = fault or (BLANK if blanks == len(cells) else "Partly answered." if blanks else READ)
+        yield f"{label}_{part.name}", state
+        # The student's own merges decide which tables follow.
+        walk.go_on(cells[0] if isinstance(part, Merge) and state == READ else part.right)
+
+
+def _program(function: str, cells: list[Cell]) -> str:
+    try:
+        program = Definitions(cells).program(function)
+    except Conflict as error:
+        return f"{error} Delete all but one."
+    except Unreadable as error:
+        return str(error)
+    if modules := forbidden(program):
+        return f"It uses {listed(modules)}. Only NumPy and Python's own modules are allowed."
+    return READ if program else BLANK

@@ -1,0 +1,73 @@
+"""Writing so that a crash leaves the old or the new, and no work of the teacher's is lost."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+RECEIPT = ".as_written.json"
+CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")  # what systems leave about
+
+
+def file_name(id: str) -> str:
+    """An id as part of a file name. Different ids stay different."""
+    name = re.sub(r"[^\w-]", lambda odd: f"%{odd[0].encode().hex().upper()}", id)
+    if len(name.encode()) > 120:
+        return f"{name[:25]}%%{sha256(id.encode()).hexdigest()[:16]}"
+    return name
+
+
+def write_file(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with draft_of(path) as draft:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A name beside `path`. Whatever still has that name afterwards is removed."""
+    draft = path.with_name(f".draft-{secrets.token_hex(4)}")
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
+
+
+def publish(draft: Path, marks: Path, graded: Collection[str]) -> Path | None:
+    """Put the new marks in place. Old ones that hold more are kept: the result says where."""
+    (draft / RECEIPT).write_text(json.dumps({"graded": [*graded], "files": _digests(draft)}))
+    if not marks.exists():
+        draft.rename(marks)
+        return None
+    names = (marks.with_name(f"{marks.name}_earlier_{n}") for n in count(1))
+    earlier = marks.rename(next(name for name in names if not name.exists()))
+    draft.rename(marks)
+    if _holds_more(earlier, graded):
+        return earlier
+    shutil.rmtree(earlier)
+    return None
+
+
+def _holds_more(marks: Path, graded: Collection[str]) -> bool:
+    """Has the teacher changed or added a file, or has someone a total here and none now?"""
+    try:
+        receipt = json.loads((marks / RECEIPT).read_bytes())
+    except (OSError, ValueError):
+        return True
+    untouched = _digests(marks).items() <= receipt["files"].items()
+    return not (untouched and set(receipt["graded"]) <= set(graded))
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    files = [p for p in folder.rglob("*") if p.is_file() and not CLUTTER.fullmatch(p.name)]
+    return {p.relative_to(folder).as_posix(): sha256(p.read_bytes()).hexdigest() for p in files}

@@ -1,0 +1,89 @@
+import pytest
+from xlsxwriter import Workbook
+
+from chemolab import InputError
+from chemolab.homework.roster import read_roster
+
+CLASS = {"007": "张三", "2021002": "李四", "NA": "Ann O'Neil"}
+CLEAN = "id,name\n007,张三\n2021002,李四\nNA,Ann O'Neil\n"
+
+
+def read(tmp_path, text, encoding="utf-8", **options):
+    (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
+    return read_roster(tmp_path / "roster.csv", **options)
+
+
+def workbook(tmp_path, **sheets):
+    with Workbook(tmp_path / "roster.XLSX") as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for i, row in enumerate(rows):
+                sheet.write_row(i + 1, 2, row)
+    return tmp_path / "roster.XLSX"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace("\n", "\r\n"),
+        CLEAN.replace(",", "\t").replace("\n", "\r"),
+        CLEAN.replace("id,name", "学号,姓名"),
+        CLEAN.replace("id,name", "Student ID,姓 名 (Name)"),
+        CLEAN.replace(",", " , ").replace("\n", "\n\n"),
+        "Chemometrics 2027\n\n" + CLEAN + ",\n,\n",
+        "序号,姓名,学号\n1,张三,007\n2,李四,2021002\n3,Ann O'Neil,NA",
+    ],
+)
+def test_a_roster_as_people_save_it(tmp_path, text, encoding):
+    assert list(read(tmp_path, text, encoding).items()) == list(CLASS.items())
+
+
+def test_a_workbook_with_a_title_and_numbers_for_ids(tmp_path):
+    rows = [
+        ["名单"],
+        [],
+        ["学号", "姓名"],
+        ["007", "张三"],
+        [2021002, "李四"],
+        ["NA", "Ann O'Neil"],
+    ]
+    assert read_roster(workbook(tmp_path, notes=[["hello"]], list=rows)) == CLASS
+
+
+def test_other_encodings(tmp_path):
+    text = 'id,name\n1,"García, José"\n2,Zoë Müller\n'
+    assert read(tmp_path, text, "cp1252") == {"1": "García, José", "2": "Zoë Müller"}
+    (tmp_path / "big5.csv").write_bytes("學號,姓名\n1,陳大文\n".encode("big5"))
+    assert read_roster(tmp_path / "big5.csv", "big5") == {"1": "陳大文"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,name\na1,A\nb,B\nA1,C", "the id A1 twice, in rows 2 and 4"),
+        ("id,name\n1,A\n,B", "row 3: the id is empty"),
+        ("id,name\n1,A\n2", "row 3: the name is empty"),
+        ("id,name\n2.02E+11,A", "row 2: the id 2.02E[+]11 has been rounded"),
+        ("id,name\n1,A\n2,Doe, Jo\n3,C", "row 3 has more cells than headings"),
+        ("number,who\n1,A", "no row with the headings id and name. It begins: 'number', 'who'"),
+        ("id,学号,name\n1,7,A", "id and 学号 could each be the id"),
+        ("id,name\n", "lists 0 students"),
+        ("", "It is empty"),
+    ],
+)
+def test_a_fault_is_named_with_its_place(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_faults_of_workbooks(tmp_path):
+    rows = [["id", "name"], [1, "A"]]
+    with pytest.raises(InputError, match="sheets a, b"):
+        read_roster(workbook(tmp_path, a=rows, b=rows))
+    with pytest.raises(InputError, match=r"row 4: .* rounded"):
+        read_roster(workbook(tmp_path, a=[*rows, [123456789012345678, "B"]]))
+    (tmp_path / "text.xlsx").write_text(CLEAN, "utf-8")
+    with pytest.raises(InputError, match="Cannot read text"):
+        read_roster(tmp_path / "text.xlsx")

@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+import chemolab as cl
+from chemolab.homework.key import read_key
+from tests.homework.classroom import plan
+
+
+@pytest.fixture
+def checked(room, monkeypatch):
+    room.assign(plan("autoscaling", "tied_linkage") + plan("vote", kind="task"))
+    monkeypatch.chdir(room.inbox)
+
+    def check(work):
+        (room.inbox / "renamed.ipynb").write_text(json.dumps(work))
+        paper = read_key(room.folder).students[0].paper
+        return cl.check_answers(paper, q1="autoscaling", q2="tied_linkage", q3="vote")
+
+    return check
+
+
+def test_right_and_wrong_answers_look_alike(room, checked):
+    right = repr(checked(room.solved("001")))
+    assert right.startswith("12 of 12 answers can be read")
+    wrong = room.solved("001").answer(q1_mean=0, q1_z=[9] * 5, q2_D1=[1] * 6)
+    assert repr(checked(wrong.type("^def my_vote", "def my_vote(*_): return 1"))) == right
+    assert repr(checked(room.blank("001"))).startswith("0 of 12")
+
+
+def test_it_says_what_to_mend(room, checked):
+    work = room.solved("001").answer(q1_z="1 2", q1_deviations="1, ?, 3, 4, 5", q1_s="?")
+    work.type("^q1_mean", "q1_mean = '3").add("q2_heights = 0, 0, 0")
+    work.type("^def my_vote", "import scipy\ndef my_vote(*_): return scipy")
+    assert checked(work).states == {
+        "q1_mean": "Its cell has a syntax error in line 1.",
+        "q1_deviations": "Partly answered.",
+        "q1_squares": "Can be read.",
+        "q1_s": "Not answered.",
+        "q1_z": "Expected 5 numbers, and found 2.",
+        "q2": "q2_heights has different answers in different cells. Delete all but one.",
+        "my_vote": "It uses scipy. Only NumPy and Python's own modules are allowed.",
+    }
