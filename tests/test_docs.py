@@ -1,10 +1,14 @@
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import chemolab as cl
 from chemolab.practice.topic import TOPICS
+from tests.homework.classroom import Classroom, grades, standing
 
 ROOT = Path(__file__).parents[1]
 
@@ -35,3 +39,19 @@ def test_a_topic_added_as_the_manual_shows_carries_errors(request):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
+
+
+def test_the_homework_walk_through_by_its_very_commands(tmp_path):
+    page = (ROOT / "docs/homework.md").read_text("utf-8")
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | path, check=True)
+    assert [*standing(grades(tmp_path / "week3/marks")).values()] == [
+        ("graded", "100"),
+        ("graded", "0"),
+        ("graded", "85"),
+        ("missing", ""),
+        ("missing", ""),
+    ]
+    (toml,) = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert Classroom(tmp_path).assign(toml).exit_code == 0

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 from clevercsv import Detector
+from clevercsv import Error as DialectError
 from python_calamine import CalamineError, CalamineWorkbook
 
 from chemolab.inputs import InputError
@@ -35,7 +36,7 @@ def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
         return {
             "": [[*row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
         }
-    except (CalamineError, csv.Error) as error:
+    except (CalamineError, DialectError, csv.Error) as error:
         raise InputError(f"Cannot read {path.name} as a table: {error}.") from error
 
 

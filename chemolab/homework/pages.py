@@ -54,7 +54,7 @@ def picture(question: Question) -> str:
         return ""
     with drawing():
         figure, png = Figure(dpi=110), BytesIO()
-        figure.subplots_adjust(0.13, 0.12, 0.98, 0.9)  # several times quicker than a fitted layout
+        figure.subplots_adjust(0.1, 0.2, 0.96, 0.97)  # several times quicker than a fitted layout
         story_of(question.setting.solution()).plot(one_panel(figure, 4.4, 2.8))
         figure.savefig(png, format="png")
     return b64encode(png.getvalue()).decode()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mean, median
 
 import numpy as np
@@ -18,6 +18,7 @@ from chemolab.homework.pages import page
 from chemolab.homework.plan import Item, Plan
 from chemolab.homework.results import Result
 from chemolab.practice.mistakes import Mistake
+from chemolab.practice.topics.concepts import NOT_SO
 
 # Each verdict's name, colour and hatching.
 VERDICTS = {
@@ -30,7 +31,6 @@ VERDICTS = {
 
 @dataclass
 class Step:
-    prompt: str
     verdicts: Counter[str] = field(default_factory=Counter)  # of all students' cells
     first_wrong: int = 0  # students who left the right path here
 
@@ -40,19 +40,6 @@ def class_report(plan: Plan, results: Sequence[Result], strays: Sequence[Submiss
         each for result in results for each in result.outcomes if each.item.label in result.points
     ]
     steps = {item: _steps([each for each in outcomes if each.item == item]) for item in plan.items}
-    mistakes: Counter[tuple[Item, Mistake, str]] = Counter()
-    for each in outcomes:
-        parts = reversed([*each.mark.parts.values()]) if each.mark else ()
-        named = {part.mistake: part for part in parts if part.mistake}  # once for each student
-        # A wrong choice among ideas has no name of its own, and goes by its words.
-        mistakes.update(
-            (
-                each.item,
-                mistake,
-                f"Chose “{part.given[0]}”" if mistake.name == "Not so" else mistake.name,
-            )
-            for mistake, part in named.items()
-        )
     totals = [result.total for result in results if result.total is not None]
     scores = {i: [r.points[i.label] for r in results if i.label in r.points] for i in plan.items}
     with drawing():
@@ -67,23 +54,37 @@ def class_report(plan: Plan, results: Sequence[Result], strays: Sequence[Submiss
             questions=[
                 (item, scores[item], steps[item], _by_step(steps[item])) for item in plan.items
             ],
-            mistakes=mistakes.most_common(12),
+            mistakes=_commonest(results),
         )
+
+
+def _commonest(results: Sequence[Result]) -> list[tuple[Mistake, int, list[int]]]:
+    """The known mistakes, each with how many students made it, and in which questions."""
+    made: dict[Mistake, list[tuple[str, int]]] = {}
+    for result in results:
+        for each in result.outcomes:
+            for part in each.mark.parts.values() if each.mark else ():
+                if mistake := part.mistake:
+                    if mistake.name == NOT_SO:  # a wrong idea goes by its own words
+                        mistake = replace(mistake, name=f"“{part.given[0]}”")
+                    made.setdefault(mistake, []).append((result.student.id, each.item.number))
+    rows = [(m, len({id for id, _ in by}), sorted({q for _, q in by})) for m, by in made.items()]
+    return sorted(rows, key=lambda row: -row[1])[:10]
 
 
 def _steps(outcomes: Sequence[Outcome]) -> dict[str, Step]:
     steps: dict[str, Step] = {}
     for each in outcomes:
         if each.mark and each.question:
-            for name, part in each.question.parts.items():
-                step = steps.setdefault(name, Step(part.prompt))
+            for name in each.question.parts:
+                step = steps.setdefault(name, Step())
                 step.verdicts.update(
                     each.mark.parts[name].verdicts if name in each.mark.parts else []
                 )
                 step.first_wrong += each.mark.first_wrong == name
         elif each.points is not None:
             verdict = "right" if each.points else "wrong" if each.code else "blank"
-            steps.setdefault("function", Step("")).verdicts[verdict] += 1
+            steps.setdefault("function", Step()).verdicts[verdict] += 1
     return steps
 
 

@@ -23,10 +23,8 @@ from tests.benchmarks import grading, in_browser
 
 
 def row(what, ours, peer, unit="ms"):
-    print(
-        f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ours / peer:.{2 if ours > peer / 10 else 3}f} |",
-        flush=True,
-    )
+    ratio = f"{ours / peer:.{2 if ours > peer / 10 else 3}f}"
+    print(f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ratio} |", flush=True)
 
 
 def race(what, ours, peer, rounds=9):

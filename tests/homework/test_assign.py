@@ -71,7 +71,7 @@ def test_the_printed_sheets_hold_each_students_numbers_and_key(scaling):
     x = scaling.question("002").problem["x"]
     assert "002 · Student 002" in questions
     assert "".join(f"<td>{value}</td>" for value in x) in questions
-    assert f"What is the mean?</th><td><b>{sum(x) // 5}</b>" in keys
+    assert f'What is the mean?</th><td class="cl-rows"><b>{sum(x) // 5}</b>' in keys
 
 
 def test_a_late_enrolment_leaves_the_others_untouched(scaling):

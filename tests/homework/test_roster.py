@@ -71,6 +71,7 @@ def test_other_encodings(tmp_path):
         ("id,学号,name\n1,7,A", "id and 学号 could each be the id"),
         ("id,name\n", "lists 0 students"),
         ("", "It is empty"),
+        ('id,name\n1,A\0\n2,"B, b"', "Cannot read roster.csv as a table"),
     ],
 )
 def test_a_fault_is_named_with_its_place(tmp_path, text, message):

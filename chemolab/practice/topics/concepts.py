@@ -12,6 +12,7 @@ from chemolab.practice.mistakes import LESSONS, Mistake
 from chemolab.practice.parts import Choice
 from chemolab.practice.topic import TOPICS, Problem, Setting, Steps, Topic
 
+NOT_SO = "Not so"  # the name of every wrong choice
 QUESTIONS = tomllib.loads((files(__package__) / "concepts.toml").read_text(encoding="utf-8"))
 
 
@@ -32,9 +33,7 @@ def concepts(lesson: int, questions: list[dict[str, Any]]) -> Steps:
             question["right"],
             options=question["options"],
             hint=question["hint"],
-            mistakes=[
-                (Mistake("Not so", why, lesson), option) for option, why in question["wrong"]
-            ],
+            mistakes=[(Mistake(NOT_SO, why, lesson), option) for option, why in question["wrong"]],
         )
 
 
