@@ -8,7 +8,7 @@ from chemolab.homework.key import Key, Student
 from chemolab.homework.matching import Program, Submission
 from chemolab.homework.pages import function_name
 from chemolab.homework.plan import Item
-from chemolab.homework.sandbox import CPU_SECONDS, CannotRun, Sandbox
+from chemolab.homework.sandbox import CPU_SECONDS, CannotRun, Job, Results, Sandbox
 from chemolab.inputs import listed
 from chemolab.practice.marking import Mark
 from chemolab.practice.programming import Check, agrees, failed, passed
@@ -40,21 +40,37 @@ class Marker:
         }
 
     def mark(self, student: Student, work: Submission) -> list[Outcome]:
-        return [self._outcome(item, student, work) for item in self.key.plan.items]
+        tried = self._try_programs(work)
+        outcomes = []
+        for item in self.key.plan.items:
+            try:
+                if item.is_task:
+                    outcome = self._by_program(item, work.programs.get(item.name), tried)
+                else:
+                    outcome = _by_hand(item, student.question(item), work)
+            except Conflict as error:
+                outcome = Outcome(item, None, f"Not marked: {error}")
+            except Exception as error:  # one odd answer must not cost the class its marks
+                outcome = Outcome(item, None, f"Not marked: it caused a {type(error).__name__}.")
+            outcomes.append(outcome)
+        return outcomes
 
-    def _outcome(self, item: Item, student: Student, work: Submission) -> Outcome:
+    def _try_programs(self, work: Submission) -> dict[Item, Results] | CannotRun:
+        jobs = {}
+        for item, calls in self.calls.items():
+            if isinstance(program := work.programs.get(item.name), list) and program:
+                arguments = [[*call.arguments.values()] for call in calls]
+                jobs[item] = Job([s.source for s in program], function_name(item.name), arguments)
+        if isinstance(self.sandbox, CannotRun):
+            return self.sandbox
         try:
-            if item.is_task:
-                return self._by_program(item, work.programs.get(item.name))
-            return _by_hand(item, student.question(item), work)
-        except (Conflict, CannotRun) as error:
-            return Outcome(item, None, f"Not marked: {error}")
-        except Exception as error:  # one odd answer must not cost the class its marks
-            return Outcome(
-                item, None, f"Not marked: it stopped the marker ({type(error).__name__})."
-            )
+            return dict(zip(jobs, self.sandbox.run([*jobs.values()]), strict=True))
+        except CannotRun as error:
+            return error
 
-    def _by_program(self, item: Item, program: Program | None) -> Outcome:
+    def _by_program(
+        self, item: Item, program: Program | None, tried: dict[Item, Results] | CannotRun
+    ) -> Outcome:
         name = function_name(item.name)
         if isinstance(program, Conflict):
             raise program
@@ -63,20 +79,18 @@ class Marker:
         if not program:
             note = f"The notebook has no function {name}." if program is None else ""
             return Outcome(item, 0, note, attempted=False)
-        sources, calls = [statement.source for statement in program], self.calls[item]
-        code = "\n\n".join(sources)
-        if modules := forbidden(program):
-            return Outcome(item, 0, f"It uses {listed(modules)}, which is not allowed.", code=code)
-        if isinstance(self.sandbox, CannotRun):
-            raise CannotRun(self.sandbox)
-        results = self.sandbox.run(sources, name, [[*call.arguments.values()] for call in calls])
+        code = "\n\n".join(statement.source for statement in program)
+        if isinstance(tried, CannotRun):
+            return Outcome(item, None, f"Not marked: {tried}", code=code)
+        results, calls = tried[item], self.calls[item]
         for count, call in enumerate(calls):
             if count == len(results):
                 note = f"Stopped: it ran for over {CPU_SECONDS} seconds, or passed another limit."
                 return Outcome(item, 0, note, code=code, check=failed(call, "nothing", count))
             if not agrees(results[count].get("value"), call.expected):
                 yours = results[count].get("error") or repr(results[count].get("value"))
-                return Outcome(item, 0, code=code, check=failed(call, str(yours), count))
+                note = f"It may not use {listed(used)}." if (used := forbidden(program)) else ""
+                return Outcome(item, 0, note, code=code, check=failed(call, str(yours), count))
         return Outcome(item, item.points, code=code, check=passed(len(calls)))
 
 

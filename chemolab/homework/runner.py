@@ -1,11 +1,12 @@
-"""The script that calls a student's function, in a process of its own. It knows no answers.
+"""The script that calls a student's functions, in a process of its own. It knows no answers.
 
-It reads a job as JSON, and writes a line of JSON for each call.
+It reads jobs as JSON. It writes a line of JSON for each call, and "next" around each job.
 """
 
 import json
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -32,23 +33,28 @@ def plain(value: Any) -> object:
     return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
-def main() -> None:
-    job = json.load(sys.stdin)
-    results = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # what the function prints goes nowhere
-    sys.path.append(job["packages"])
-    sys.meta_path.insert(0, OnlyAllowed())
-    limit(job["limits"])
-    print("ready", file=results)
+def results(program: list[str], function: str, calls: list[list[Any]]) -> Iterator[str]:
     names: dict[str, Any] = {"__name__": "__main__", "display": print}
     try:
-        for statement in job["program"]:
+        for statement in program:
             exec(statement, names)
-        for arguments in job["calls"]:
-            value = names[job["function"]](*arguments)
-            print(json.dumps({"value": value}, default=plain), file=results)
-    except BaseException as error:
-        print(json.dumps({"error": f"{type(error).__name__}: {error}"[:200]}), file=results)
+        for arguments in calls:
+            yield json.dumps({"value": names[function](*arguments)}, default=plain)
+    except (Exception, SystemExit) as error:
+        yield json.dumps({"error": f"{type(error).__name__}: {error}"[:200]})
+
+
+def main() -> None:
+    order = json.load(sys.stdin)
+    output = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # what a function prints goes nowhere
+    sys.path.append(order["packages"])
+    sys.meta_path.insert(0, OnlyAllowed())
+    limit(order["limits"])
+    print("next", file=output)
+    for job in order["jobs"]:
+        output.writelines(f"{line}\n" for line in results(*job))
+        print("next", file=output)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
@@ -34,6 +34,14 @@ LIBRARIES = [
     for name in ("lib", "lib64")
 ]
 
+Results = list[dict[str, Any]]  # each call's "value", until one gives an "error" or is stopped
+
+
+class Job(NamedTuple):
+    program: list[str]
+    function: str
+    calls: list[list[Any]]
+
 
 class CannotRun(Exception):
     """The fault is this computer's, and not the student's."""
@@ -43,18 +51,18 @@ class CannotRun(Exception):
 class Sandbox:
     walls: Sequence[str]  # bubblewrap and its options; none, if the teacher trusts the code
 
-    def run(
-        self, program: list[str], function: str, calls: list[list[Any]]
-    ) -> list[dict[str, Any]]:
-        """Each call's "value", until one gives an "error" or the program is stopped."""
+    def run(self, jobs: Sequence[Job]) -> list[Results]:
+        """One student's jobs share a process, since starting it takes longer than they do."""
+        if not jobs:
+            return []
+        *finished, stopped = self._launch(jobs)
+        # A job is taken to have passed a limit only if it had the process to itself.
+        done = finished[: len(jobs)] or [stopped]
+        return done + self.run(jobs[len(done) :])
+
+    def _launch(self, jobs: Sequence[Job]) -> list[Results]:
         packages = "/packages" if self.walls else str(NUMPY.parent)
-        job = {
-            "program": program,
-            "function": function,
-            "calls": calls,
-            "limits": LIMITS,
-            "packages": packages,
-        }
+        order = {"jobs": jobs, "limits": LIMITS, "packages": packages}
         with TemporaryFile() as output, TemporaryFile() as rules, TemporaryDirectory() as empty:
             command = [
                 str(PYTHON),
@@ -72,7 +80,7 @@ class Sandbox:
             with suppress(subprocess.TimeoutExpired, OSError):
                 subprocess.run(
                     command,
-                    input=json.dumps(job).encode(),
+                    input=json.dumps(order).encode(),
                     stdout=output,
                     stderr=subprocess.DEVNULL,
                     cwd=empty,
@@ -82,12 +90,15 @@ class Sandbox:
                 )
             output.seek(0)
             lines = output.read(OUTPUT).splitlines()
-        if lines[:1] != [b"ready"]:
+        if lines[:1] != [b"next"]:
             raise CannotRun("Python could not be started for it.")
-        results = []
+        results: list[Results] = []
         with suppress(ValueError, RecursionError):  # a line that was cut off
-            for line in lines[1 : len(calls) + 1]:
-                results.append(result if isinstance(result := json.loads(line), dict) else {})
+            for line in lines:
+                if line == b"next":
+                    results.append([])
+                elif isinstance(result := json.loads(line), dict):
+                    results[-1].append(result)
         return results
 
 
@@ -97,7 +108,7 @@ def find_sandbox(private: Iterable[Path], trust_code: bool) -> Sandbox:
     if bwrap and platform.machine() in DENIED:
         sandbox = Sandbox([bwrap, *_walls(private)])
         with suppress(CannotRun):
-            if sandbox.run(["from numpy import negative"], "negative", [[1]]) == [{"value": -1}]:
+            if sandbox.run([Job(["from numpy import sign"], "sign", [[2]])]) == [[{"value": 1}]]:
                 return sandbox
     if trust_code:
         return Sandbox([])

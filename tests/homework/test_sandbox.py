@@ -29,7 +29,7 @@ def programming(room):
 
 def attempt(sandbox, *lines):
     program = ["import os, socket", "def f():\n    " + "\n    ".join(lines)]
-    return sandbox.run(program, "f", [[]])
+    return sandbox.run([walls.Job(program, "f", [[]])])[0]
 
 
 def marked(room, *cells, options=()):
@@ -93,8 +93,12 @@ def test_time_and_output_are_limited(sandbox, monkeypatch):
     assert attempt(sandbox, "import time", "time.sleep(600)") == []
 
 
+def test_a_stopped_function_does_not_take_the_others_with_it(sandbox):
+    jobs = [walls.Job([f"import os\nf = lambda: {x}"], "f", [[]]) for x in (1, "os._exit(0)", 3)]
+    assert sandbox.run(jobs) == [[{"value": 1}], [], [{"value": 3}]]
+
+
 def test_an_endless_loop_costs_one_question(sandbox, programming):
-    programming.hand_in("b", programming.solved("002"))
     row = marked(programming, "def my_distance(x, y):\n    while True: print(x)")
     assert (row["status"], row["q1_distance"], row["total"]) == ("graded", "0", "10")
     assert "Stopped" in row["note"]
