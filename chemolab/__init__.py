@@ -1,12 +1,18 @@
 """Pattern recognition for chemometrics, with every calculation showing its work."""
 
+from chemolab.algorithms.choose_k import choose_k, silhouette
 from chemolab.algorithms.cluster import cluster
+from chemolab.algorithms.cross_table import cross_table
 from chemolab.algorithms.cross_validation import cross_validate
 from chemolab.algorithms.distances import distances
+from chemolab.algorithms.kmeans import kmeans
 from chemolab.algorithms.knn import knn
+from chemolab.algorithms.lda import lda
 from chemolab.algorithms.learning_machine import learning_machine
+from chemolab.algorithms.pca import pca
 from chemolab.algorithms.pnn import pnn
 from chemolab.algorithms.scaling import autoscale, range_scale, snv
+from chemolab.algorithms.stepwise import stepwise
 from chemolab.data import dataset
 from chemolab.display import explore
 from chemolab.display.export import plot, save
@@ -22,20 +28,27 @@ __all__ = [
     "autoscale",
     "check",
     "check_answers",
+    "choose_k",
     "cluster",
+    "cross_table",
     "cross_validate",
     "dataset",
     "distances",
     "exercise",
     "exercise_topics",
     "explore",
+    "kmeans",
     "knn",
+    "lda",
     "learning_machine",
+    "pca",
     "player",
     "plot",
     "pnn",
     "range_scale",
     "save",
+    "silhouette",
     "snv",
     "source",
+    "stepwise",
 ]

@@ -149,6 +149,12 @@ def whole_number(option: str, value: object) -> int:
     return int(value)
 
 
+def random_generator(seed: int) -> np.random.Generator:
+    if whole_number("seed", seed) < 0:
+        raise InputError(f"seed must be 0 or more, not {seed}.")
+    return np.random.default_rng(seed)
+
+
 def listed(items: Iterable[object], most: int = 12) -> str:
     """Names for a message, cut short when there are many."""
     names = [str(item) for item in items]

@@ -1,18 +1,28 @@
 """What all classifiers share: a training set with known classes, and predictions from it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chemolab.inputs import InputError, Samples, Table, as_new_samples, as_samples, listed
-from chemolab.run import AnyRun, Array, Positions, Run, S
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    choice,
+    listed,
+    real_number,
+)
+from chemolab.run import AnyRun, Array, Positions, Run, S, read_only
 
 # A value for each sample, or the name of the table's column that holds them.
 Labels = Sequence[Hashable] | np.ndarray | pd.Series | pd.Index | str
+Priors = str | Mapping[Hashable, float] | pd.Series
 UNDECIDED = -1
 BLOCK = 100_000  # numbers worked on at once, which bounds the memory of a prediction
 
@@ -48,13 +58,17 @@ def as_training(table: Table, classes: Labels | None, most: int | None = None) -
     known = one_for_each(samples, given, "class")
     samples = replace(samples, classes=known)
     codes, labels = samples.class_codes()
+    check_spelling(labels)
+    if len(labels) < 2:
+        raise InputError(f"Every sample is of class '{labels[0]}'. At least 2 classes are needed.")
+    return Training(samples, codes, labels)
+
+
+def check_spelling(labels: pd.Index) -> None:
     spellings = labels.astype(str).str.strip().str.casefold()
     if spellings.has_duplicates:
         alike = listed(map(repr, labels[spellings.duplicated(keep=False)].tolist()))
         raise InputError(f"Are these one class or several: {alike}? Spell each class one way.")
-    if len(labels) < 2:
-        raise InputError(f"Every sample is of class '{labels[0]}'. At least 2 classes are needed.")
-    return Training(samples, codes, labels)
 
 
 def split_off(table: Table, labels: Labels | None, option: str) -> tuple[Table, Labels | None]:
@@ -102,6 +116,35 @@ def one_for_each(samples: Samples, labels: Labels, what: str) -> pd.Series:
     return pd.Series(series.array, index=samples.names, name=what)
 
 
+def as_priors(priors: Priors, labels: pd.Index) -> Array | None:
+    """Each class's prior probability, or None if they are to follow the classes' sizes."""
+    if isinstance(priors, str):
+        by_size = choice("priors", priors, ("size", "equal")) == "size"
+        return None if by_size else read_only(np.full(len(labels), 1 / len(labels)))
+    if not isinstance(priors, Mapping | pd.Series):
+        raise InputError(
+            f"priors is 'size', 'equal', or a number under each class's name: {listed(labels)}."
+        )
+    given = listed(map(repr, dict(priors)))
+    if lacking := [repr(label) for label in labels.tolist() if label not in priors]:
+        raise InputError(f"No prior is given for the class {listed(lacking)}, only for {given}.")
+    values = np.array([real_number(f"The prior of {c}", priors[c]) for c in labels.tolist()])
+    if values.min() <= 0:
+        raise InputError(f"The prior of {labels[int(values.argmin())]} must be more than 0.")
+    return read_only(values / values.sum())
+
+
+def just_one(samples: Samples) -> Samples:
+    if len(samples) != 1:
+        raise InputError(
+            f"explain works through one sample, and was given {len(samples)}. "
+            "Pick one, as in table.loc[name]."
+        )
+    if samples.names[0] == "x1" and not samples.has_header:  # it would be taken for a known one
+        return replace(samples, names=pd.Index(["the unknown"]))
+    return samples
+
+
 def blocks(rows: int, width: int) -> Iterator[slice]:
     size = max(BLOCK // width, 1)
     return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
@@ -118,15 +161,7 @@ class Classifier(Run[S], ABC):
 
     def explain(self, sample: Table | float) -> AnyRun:
         """The decision on one new sample, step by step."""
-        one = self.checked(sample)
-        if len(one) != 1:
-            raise InputError(
-                f"explain works through one sample, and was given {len(one)}. "
-                "Pick one, as in table.loc[name], or use predict for them all."
-            )
-        if one.names[0] == "x1" and not one.has_header:  # which would be taken for a known one
-            one = replace(one, names=pd.Index(["the unknown"]))
-        return self.worked(one)
+        return self.worked(just_one(self.checked(sample)))
 
     def checked(self, new: Table | float) -> Samples:
         return as_new_samples(new, self.training.samples)

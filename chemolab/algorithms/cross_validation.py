@@ -17,7 +17,15 @@ from chemolab.algorithms.classifier import (
     one_for_each,
     split_off,
 )
-from chemolab.inputs import PAIRWISE_LIMIT, InputError, Table, choice, real_number, whole_number
+from chemolab.inputs import (
+    PAIRWISE_LIMIT,
+    InputError,
+    Table,
+    choice,
+    random_generator,
+    real_number,
+    whole_number,
+)
 from chemolab.run import Positions, Run, Step
 
 Method = Callable[..., Any]  # from a table to something with .predict
@@ -140,9 +148,7 @@ def cross_validate(
             choice("option", option, [*list(taken)[1:], "scale", "folds", "holdout", "groups"])
     table, groups = split_off(table, groups, "groups")
     known = as_training(table, classes, most=PAIRWISE_LIMIT)
-    if whole_number("seed", seed) < 0:
-        raise InputError(f"seed must be 0 or more, not {seed}.")
-    scheme, tests = _split(known, folds, holdout, groups, np.random.default_rng(seed))
+    scheme, tests = _split(known, folds, holdout, groups, random_generator(seed))
     steps: list[Fold] = []
     try:
         steps.extend(validate(partial(method, **options), scale, known, tests))

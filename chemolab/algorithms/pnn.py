@@ -1,6 +1,6 @@
 """The probabilistic neural network: a kernel on every training sample, and then Bayes' rule."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +12,14 @@ from chemolab.algorithms.classifier import (
     UNDECIDED,
     Classifier,
     Labels,
+    Priors,
     Training,
+    as_priors,
     as_training,
     blocks,
 )
-from chemolab.inputs import PAIRWISE_LIMIT, InputError, Samples, Table, choice, listed, real_number
-from chemolab.run import TIE, Array, Positions, Run, Step, read_only
+from chemolab.inputs import PAIRWISE_LIMIT, InputError, Samples, Table, real_number
+from chemolab.run import TIE, Array, Positions, Run, Step
 
 TRIALS = 25  # spreads that leave-one-out chooses among
 NOTHING = -1e300  # stands for log 0, and unlike -∞ can be subtracted from itself
@@ -181,7 +183,7 @@ def pnn(
     table: Table,
     classes: Labels | None = None,
     spread: float | None = None,
-    priors: str | Mapping[Hashable, float] | pd.Series = "size",
+    priors: Priors = "size",
 ) -> PNN:
     """A classifier that adds up a Gaussian kernel for each training sample.
 
@@ -189,7 +191,7 @@ def pnn(
     priors: "size", "equal", or a number for each class, as in {"genuine": 0.9, "fake": 0.1}.
     """
     known = as_training(table, classes, most=PAIRWISE_LIMIT if spread is None else None)
-    chosen = _priors(priors, known.labels)
+    chosen = as_priors(priors, known.labels)
     if spread is None:
         trials = tuple(try_spreads(known, candidate_spreads(known.samples.X), chosen))
         best = max(trials, key=lambda t: (t.right, -round(t.squared_error, 9), t.spread))
@@ -200,20 +202,3 @@ def pnn(
             "Leave it out to have it chosen by leave-one-out."
         )
     return PNN((), known, float(spread), chosen)
-
-
-def _priors(priors: str | Mapping[Hashable, float] | pd.Series, labels: pd.Index) -> Array | None:
-    if isinstance(priors, str):
-        by_size = choice("priors", priors, ("size", "equal")) == "size"
-        return None if by_size else read_only(np.full(len(labels), 1 / len(labels)))
-    if not isinstance(priors, Mapping | pd.Series):
-        raise InputError(
-            f"priors is 'size', 'equal', or a number under each class's name: {listed(labels)}."
-        )
-    given = listed(map(repr, dict(priors)))
-    if lacking := [repr(label) for label in labels.tolist() if label not in priors]:
-        raise InputError(f"No prior is given for the class {listed(lacking)}, only for {given}.")
-    values = np.array([real_number(f"The prior of {c}", priors[c]) for c in labels.tolist()])
-    if values.min() <= 0:
-        raise InputError(f"The prior of {labels[int(values.argmin())]} must be more than 0.")
-    return read_only(values / values.sum())

@@ -84,11 +84,13 @@ def regions(samples: SampleMap, model: Classifier[Any]) -> np.ndarray | None:
     return np.take(palette, codes.reshape(x.shape), axis=0)
 
 
-def shade(ax: Axes, image: np.ndarray | None) -> None:
+def shade(ax: Axes, image: np.ndarray | None, url: str | None = None) -> None:
     if image is not None:
         extent = (*ax.get_xlim(), *ax.get_ylim())
         aspect = ax.get_aspect()
-        ax.imshow(image, extent=extent, origin="lower", interpolation="none", aspect=aspect)
+        ax.imshow(
+            image, extent=extent, origin="lower", interpolation="none", aspect=aspect, url=url
+        )
 
 
 def star(samples: SampleMap, x: Array, code: int = UNDECIDED, url: str | None = None) -> None:

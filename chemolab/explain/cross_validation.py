@@ -134,19 +134,9 @@ class ValidationStory(Story[CrossValidation]):
         return "The samples by class. Rings mark those left out, and crosses those got wrong."
 
     def plot(self, ax: Axes, **options: Any) -> None:
-        """The confusion matrix, each row shaded by its shares."""
-        table = self.run.confusion
-        shares = table.to_numpy() / np.maximum(table.to_numpy().sum(axis=1, keepdims=True), 1)
-        ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-        draw.name_ticks(ax.xaxis, table.columns, rotation=35, ha="right", rotation_mode="anchor")
-        draw.name_ticks(ax.yaxis, table.index)
+        draw.count_table(ax, self.run.confusion)
         title = say("{accuracy} right", accuracy=percent(self.run.accuracy))
         draw.label_axes(ax, "predicted class", "true class", title)
-        ax.spines[:].set_visible(False)
-        for (i, j), count in np.ndenumerate(table.to_numpy()):
-            if count:
-                ink = "white" if shares[i, j] > 0.55 else "black"
-                ax.text(j, i, str(count), ha="center", va="center", color=ink)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
         side = min(2.6 + 0.45 * len(self.run.training.labels), 8)

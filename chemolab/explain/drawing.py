@@ -140,6 +140,23 @@ def class_legend(ax: Axes, names: Sequence[str], **place: Any) -> None:
         ax.legend(keys, names, **(place or {"loc": "upper left", "bbox_to_anchor": (1, 1)}))
 
 
+def count_table(ax: Axes, table: pd.DataFrame, url: str | None = None) -> None:
+    """Counts, each row shaded by its shares."""
+    counts = table.to_numpy()
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none", url=url)
+    label_axes(ax, table.columns.name or "", table.index.name or "")
+    ax.spines[:].set_visible(False)
+    if max(counts.shape) > 40:  # no label could be read
+        return
+    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    name_ticks(ax.xaxis, table.columns, **(slant if max(len(str(n)) for n in table) > 2 else {}))
+    name_ticks(ax.yaxis, table.index)
+    for i, j in np.argwhere(counts):
+        ink = "white" if shares[i, j] > 0.55 else "black"
+        ax.text(j, i, str(counts[i, j]), ha="center", va="center", color=ink, url=url)
+
+
 def variable_axis(ax: Axes, variables: pd.Index) -> Array:
     """Lay the variables along x, and return where: at their values, if they are wavelengths."""
     m = len(variables)

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial import ConvexHull
 
+from chemolab.algorithms.pca import principal_axes
 from chemolab.explain.box import Box
-from chemolab.explain.drawing import INK, ORANGE, class_codes, colour, label_axes, marker
+from chemolab.explain.drawing import GREY, INK, ORANGE, class_codes, colour, label_axes, marker
 from chemolab.explain.words import say
 from chemolab.inputs import Samples
 from chemolab.run import Array
@@ -16,7 +17,7 @@ NAMED = 12  # more samples than this would hide each other's names
 
 
 class SampleMap:
-    """One variable is a line and two are a plane. More are seen from their widest side.
+    """One variable is a line and two are a plane. More are seen on PC1 and PC2.
 
     A `framed` map is for drawing classes in: its limits are fixed, with room for the points
     `also`, and three variables are a box seen from a corner.
@@ -40,10 +41,17 @@ class SampleMap:
         elif m == 2:
             label_axes(ax, *names)
         else:
-            self._origin = X.mean(axis=0)
-            axes = np.linalg.svd(X - self._origin, full_matrices=False)[2][:2]
-            self._view = axes.T * np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])
-            label_axes(ax, say("{m} variables, seen along their two widest directions", m=m))
+            eigenvalues, P = principal_axes(X)
+            self._origin, self._view = (
+                X.mean(axis=0),
+                np.column_stack([P[:, :2], np.zeros((m, 2))])[:, :2],
+            )
+            share = eigenvalues[:2].sum() / eigenvalues.sum() if len(eigenvalues) else 1
+            text = (
+                "{m:,} variables on their first two principal components,\nwhich show {share} of "
+                "the variance"
+            )
+            label_axes(ax, say(text, m=m, share=f"{share:.0%}"))
             ax.xaxis.label.set_fontsize(9)
             ax.set(xticks=[], yticks=[])
         self.xy = self.project(X)
@@ -81,7 +89,11 @@ class SampleMap:
         for c in np.unique(looks := codes % 90):  # colours and markers then start again
             x, y = self.xy[looks == c].T
             self.ax.plot(x, y, marker(c), color=INK if plain else colour(c), ms=size, mew=0)
-        if named and n <= NAMED:
+        if named:
+            self.names()
+
+    def names(self) -> None:
+        if len(self.xy) <= NAMED:
             spots: dict[tuple[float, float], list[str]] = {}
             for name, (x, y) in zip(self.samples.names, self.xy, strict=True):
                 spots.setdefault((x, y), []).append(str(name))
@@ -89,6 +101,11 @@ class SampleMap:
                 self.ax.annotate(
                     ", ".join(names), spot, (0, 11), textcoords="offset points", ha="center"
                 )
+
+    def threads(self, ends: Array, url: str | None = None) -> None:
+        """A thin line from each sample to a point of its own."""
+        path = np.stack([self.xy, ends, ends * np.nan], axis=1)[:200].reshape(-1, 2)
+        self.ax.plot(*path.T, c=GREY, lw=0.8, zorder=1, url=url, scalex=False, scaley=False)
 
     def ring(self, rows: Sequence[int] | np.ndarray, url: str | None = None) -> None:
         """Draw attention to these samples."""

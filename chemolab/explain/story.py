@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,6 +14,7 @@ from chemolab.inputs import Samples
 from chemolab.run import AnyRun, Array
 
 R = TypeVar("R", bound=AnyRun)
+Names = Sequence[object] | pd.Index
 
 BY_HAND = 8  # samples or variables that a table shows in full
 MOST_FRAMES = 2_000
@@ -67,18 +69,26 @@ def ends(count: int, most: int) -> list[int]:
 
 
 def measurements(samples: Samples, values: Array, caption: str) -> Grid:
-    """A table of samples by variables, or the corner of a large one."""
+    return corner(caption, samples.names, samples.variables, values)
+
+
+def corner(caption: str, heads: Names, header: Names, values: Array, outcome: bool = False) -> Grid:
+    """A table of numbers, or the corner of a large one."""
     n, m = values.shape
     rows = range(n if n <= BY_HAND else 5)
     columns = range(m if m <= BY_HAND else 4)
     if (len(rows), len(columns)) != (n, m):
-        text = "{caption}: {rows} of {n:,} rows, {columns} of {m:,} columns"
-        caption = say(text, caption=caption, rows=len(rows), n=n, columns=len(columns), m=m)
+        cut = [
+            say("{shown} of {count:,} {what}", shown=len(shown), count=count, what=what)
+            for shown, count, what in ((rows, n, "rows"), (columns, m, "columns"))
+            if len(shown) < count
+        ]
+        caption = ": ".join(filter(None, [caption, ", ".join(cut)]))
     return Grid(
         caption,
-        ["", *(str(samples.variables[k]) for k in columns)],
+        ["", *(str(header[k]) for k in columns)],
         [
-            [Cell(str(samples.names[i])), *(Cell(number(values[i, k])) for k in columns)]
+            [Cell(str(heads[i])), *(Cell(number(values[i, k]), outcome) for k in columns)]
             for i in rows
         ],
     )

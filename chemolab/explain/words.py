@@ -48,6 +48,11 @@ def signed_sum(terms: Iterable[str]) -> str:
     return joined(terms).replace("+ −", "− ")
 
 
+def dot(a: Iterable[float], b: Iterable[float]) -> str:
+    """Two lists multiplied place by place, and added."""
+    return joined((f"{operand(x)} × {operand(y)}" for x, y in zip(a, b, strict=True)), most=6)
+
+
 def percent(share: float) -> str:
     if not isfinite(share):
         return "–"

@@ -1,5 +1,23 @@
 """Questions and their marking. No widgets, and no files."""
 
-from chemolab.practice.topics import classifiers, clustering, concepts, distances, scaling
+from chemolab.practice.topics import (
+    classifiers,
+    clustering,
+    components,
+    concepts,
+    discriminants,
+    distances,
+    partitions,
+    scaling,
+)
 
-__all__ = ["classifiers", "clustering", "concepts", "distances", "scaling"]
+__all__ = [
+    "classifiers",
+    "clustering",
+    "components",
+    "concepts",
+    "discriminants",
+    "distances",
+    "partitions",
+    "scaling",
+]

@@ -11,6 +11,10 @@ LESSONS = {
     6: "06_learning_machine",
     7: "07_pnn",
     8: "08_validation",
+    9: "09_pca",
+    10: "10_authenticity",
+    11: "11_kmeans",
+    12: "12_grading_wines",
 }
 
 
@@ -134,4 +138,48 @@ SUM_FOR_MEAN = Mistake(
 NO_PRIORS = Mistake("Priors ignored", "Multiply each density by its class's prior first.", 7)
 NOT_NORMALISED = Mistake(
     "Not divided by the total", "Divide p × f by the sum of p × f over all the classes.", 7
+)
+SUMS_NOT_DIVIDED = Mistake("Not divided by n − 1", "These are sums. Divide each by n − 1.", 9)
+SCORES_NOT_CENTRED = Mistake(
+    "Mean not subtracted", "The axes pass through the mean. Centre first, then multiply.", 9
+)
+LOADINGS_SWAPPED = Mistake("Loadings swapped", "The first loading goes with the first variable.", 9)
+WIDTH_FOR_VARIANCE = Mistake(
+    "Root taken", "This is the scores' standard deviation. An eigenvalue is a variance.", 9
+)
+COVARIANCE_IN_TOTAL = Mistake(
+    "Covariance in the total", "The total is the sum of the variances alone: the diagonal.", 9
+)
+SPREAD_IGNORED = Mistake(
+    "Spread ignored", "This is Euclid's measure. Mahalanobis divides by the spread.", 10
+)
+WRONG_POWER = Mistake(
+    "Variance and s confused",
+    "Divide a gap by the standard deviation, or a squared gap by the variance.",
+    10,
+)
+ONE_MEAN_ONLY = Mistake(
+    "n − 1 for n − g", "Each of the g classes has used up one mean, so divide by n − g.", 10
+)
+OVERALL_SPREAD = Mistake(
+    "Overall mean used", "Measure each sample from its own class's mean, not the mean of all.", 10
+)
+HALF_WAY = Mistake("Moved half-way", "A centre goes all the way to the mean of its samples.", 11)
+START_LEFT_OUT = Mistake(
+    "Starting sample left out", "The sample that the centre started on is a member too.", 11
+)
+PAIRS_TWICE = Mistake(
+    "Pairs counted twice", "A with B is the same pair as B with A. Halve n(n − 1).", 11
+)
+PAIRS_WITH_SELF = Mistake(
+    "n + 1 for n − 1", "A sample makes no pair with itself: the count is n(n − 1)/2.", 11
+)
+CHANCE_IGNORED = Mistake(
+    "Chance not subtracted", "Take the pairs expected by chance from both top and bottom.", 11
+)
+BETWEEN_FOR_WITHIN = Mistake(
+    "Between for within", "This is the part between the classes, T − W. Λ uses the part within.", 12
+)
+LARGEST_LAMBDA = Mistake(
+    "Largest Λ chosen", "A small Λ is the good one: little spread is left within the classes.", 12
 )

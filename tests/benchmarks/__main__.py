@@ -12,10 +12,13 @@ from itertools import product
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 import chemolab as cl
 from chemolab.algorithms.linkage import LINKAGES
@@ -24,7 +27,10 @@ from tests.benchmarks import grading, in_browser
 
 def row(what, ours, peer, unit="ms"):
     ratio = f"{ours / peer:.{2 if ours > peer / 10 else 3}f}"
-    print(f"| {what} | {ours:,.0f} {unit} | {peer:,.0f} {unit} | {ratio} |", flush=True)
+    places = int(min(ours, peer) < 10)
+    print(
+        f"| {what} | {ours:,.{places}f} {unit} | {peer:,.{places}f} {unit} | {ratio} |", flush=True
+    )
 
 
 def race(what, ours, peer, rounds=9):
@@ -77,6 +83,19 @@ def classifiers():
         )
 
 
+@threadpool_limits.wrap(1)  # on tables this small, threads slow scikit-learn down
+def case_studies():
+    for name in ("wine", "olive_oils", "red_wine", "oregano", "chromatograms"):
+        table = cl.dataset(name).drop(columns="class", errors="ignore").rename(columns=str)
+        what = f"PCA, {name}, against scikit-learn"
+        race(what, partial(cl.pca, table), partial(PCA().fit_transform, table), rounds=41)
+        if name != "chromatograms":
+            table = cl.autoscale(table).table
+            what = f"k-means, k = 4, 10 starts, {name}, against scikit-learn"
+            peer = KMeans(4, n_init=10, tol=0, random_state=0)
+            race(what, partial(cl.kmeans, table, 4), partial(peer.fit, table), rounds=21)
+
+
 def questions():
     slowest = 0
     for topic, seed in product(cl.exercise_topics(), range(200)):
@@ -120,6 +139,6 @@ def homework():
 
 if __name__ == "__main__":
     print("| What | Ours | Peer | Ratio |\n|:--|--:|--:|--:|")
-    for benchmark in (clustering, classifiers, questions, players, widgets, homework):
+    for benchmark in (clustering, classifiers, case_studies, questions, players, widgets, homework):
         if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
             benchmark()

@@ -128,3 +128,20 @@ def test_editing_the_patterns_and_the_start():
     assert text(explorer.message) == "Not separable."
     explorer.dials["text"].value = "A: 0 0\n1 1"
     assert "Start each line with its class" in text(explorer.message)
+
+
+def test_turning_an_axis():
+    explorer = cl.explore.axis([[0, 0], [1, 1], [2, 2]])
+    for angle, shown in [(45, "axis 2 100.0%"), (90, "axis 1 50.0%"), (135, "axis 0 0.0%")]:
+        explorer.dials["angle"].value = angle
+        assert shown in text(explorer.view)
+    with pytest.raises(cl.InputError, match="2 variables"):
+        cl.explore.axis([1, 2, 3])
+
+
+def test_placing_centres_in_and_out_of_a_local_optimum():
+    explorer = cl.explore.centres([[0, 0], [0, 2], [6, 0], [6, 2]], [[3, 0], [3, 2]])
+    assert "ends at W = 36" in text(explorer.view) and "local optimum" in text(explorer.view)
+    explorer.dials["x1"].value = 0
+    explorer.dials["x2"].value = 6
+    assert "ends at W = 4" in text(explorer.view) and "local optimum" not in text(explorer.view)

@@ -57,6 +57,48 @@ def test_classifiers_show_odd_names_identical_samples_and_vanishing_kernels(odd_
         check_showing(cl.pnn(cl.dataset("blends"), spread=spread).explain([1, 2, 3]))
 
 
+@pytest.mark.parametrize("table", [name for name in TABLES if name != "identical samples"])
+def test_components_and_partitions_can_be_shown(table):
+    table = TABLES[table]()
+    model, groups = cl.pca(table, 1), cl.kmeans(table, 2)
+    runs = [cl.pca(table), model, groups, cl.cross_table(groups.groups, range(len(table)))]
+    if len(table) > 2:
+        runs += [cl.choose_k(table, 3), model.explain(2 * model.samples.X[0])]
+    for run in runs:
+        check_showing(run)
+    for show in ("loadings", "scree"):
+        cl.plot(model, show=show).savefig(io.BytesIO(), dpi=30)
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 13])
+def test_discriminants_can_be_shown(wine, m):
+    table = wine.iloc[::6, : m + 1]
+    model, selection = cl.lda(table, limit=3), cl.stepwise(table)
+    nothing = cl.stepwise(table, enter=1e9)
+    for run in (
+        model,
+        selection,
+        nothing,
+        *(each.explain(table[:1]) for each in (model, selection)),
+    ):
+        check_showing(run)
+    cl.plot(model, show="scores").savefig(io.BytesIO(), dpi=30)
+
+
+def test_the_case_studies_methods_show_odd_names_as_text(odd_names):
+    groups, model = cl.kmeans(odd_names, 3, [[0, 0], [0, 0], [9, 9]]), cl.lda(odd_names)
+    runs = [cl.pca(odd_names), groups, cl.cross_table(groups.groups, odd_names), model]
+    for run in [*runs, model.explain(odd_names[3:]), cl.stepwise(odd_names, enter=0)]:
+        check_showing(run, figure=len(fonts()) == 3)
+        assert not re.search("<i>x|<b>a", run._repr_html_() + reel(run)["shell"])
+
+
+def test_a_map_of_many_variables_says_that_it_shows_principal_components(wine):
+    ax = cl.plot(cl.kmeans(table := cl.autoscale(wine).table, 1)).axes[0]
+    assert "principal components" in ax.get_xlabel() and "55%" in ax.get_xlabel()
+    assert np.allclose(ax.lines[0].get_xydata(), cl.pca(table, 2).scores)
+
+
 def classifier_runs(table, sample):
     models = [cl.knn(table, k=3), cl.pnn(table), cl.learning_machine(table, passes=2)]
     return [*models, *(m.explain(sample) for m in models), cl.cross_validate(cl.knn, table)]

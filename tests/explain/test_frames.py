@@ -60,6 +60,19 @@ def test_each_classifiers_decision_is_worked_rightly():
     check_workings(cl.learning_machine(X, classes, rate=0.5, passes=3))
 
 
+def test_the_case_studies_methods_are_worked_rightly():
+    X, classes = np.random.default_rng(0).integers(-9, 9, (8, 3)), list("aabbabab")
+    for table in (X, X[:, :1]):
+        model, groups = cl.pca(table, table.shape[1] // 2 + 1), cl.kmeans(table, 3)
+        discriminant = cl.lda(table, classes)
+        for run in (
+            *(model, model.explain(table[0]), groups, cl.choose_k(table, 4)),
+            *(discriminant, discriminant.explain(table[0]), cl.stepwise(table, classes, 0)),
+            cl.cross_table(groups.groups, classes),
+        ):
+            check_workings(run)
+
+
 def test_example_3_reads_as_the_blackboard(example_3):
     before, after = blocks(example_3, 1, Grid)
     assert (before.caption, after.caption) == ("D(0)", "D(1)")

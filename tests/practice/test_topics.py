@@ -155,6 +155,23 @@ def test_the_other_keys_are_their_recorded_runs():
         assert [key[f"alpha{i}"] for i in range(2, 6)] == [list(s.new_alpha) for s in run.steps[:4]]
     for run, key in solved("pnn"):
         assert key["posterior"] == pytest.approx(run.steps[-1].posteriors[0], abs=0.0051)
+    for run, key in solved("pca"):
+        assert_allclose(key["scores"], run.scores["PC1"], atol=0.0051)
+        assert key["share"] == pytest.approx(run.shares.item(), abs=0.0051)
+    for run, key in solved("class_limit"):
+        assert_allclose(key["scores"], run.steps[1].T, atol=0.0051)
+        assert key["distance"] == pytest.approx(run.steps[2].distance, abs=0.0051)
+        assert (key["verdict"] == "passes") == run.steps[3].inside
+    for run, key in solved("lda"):
+        expected = [*run.measured.squares**0.5, run.model.separated.D[0, 1]]
+        assert_allclose(key["distances"], expected, atol=0.0051)
+    for run, key in solved("kmeans"):
+        assert_allclose([key["C1"], key["C2"]], run.steps[1].centres)
+    for run, key in solved("rand_index"):
+        assert key["index"] == pytest.approx(run.adjusted_rand, abs=0.0051)
+    for run, key in solved("stepwise"):
+        assert [key["enters"]] == run.selected
+        assert key["F"] == pytest.approx(run.history["F"].item(), abs=0.051)
 
 
 @every_topic

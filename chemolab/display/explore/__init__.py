@@ -2,8 +2,11 @@
 
 from chemolab.display.explore.classifiers import neighbours, own_patterns, spread
 from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
+from chemolab.display.explore.components import axis, centres
 
 __all__ = [
+    "axis",
+    "centres",
     "clustering",
     "distance",
     "neighbours",

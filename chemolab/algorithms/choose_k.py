@@ -1,0 +1,91 @@
+"""How many groups? k-means for each k, judged by its sum of squares and its silhouette."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from chemolab.algorithms.classifier import Labels, blocks, one_for_each, split_off
+from chemolab.algorithms.distance_table import refuse_distances
+from chemolab.algorithms.kmeans import best_of, distinct
+from chemolab.inputs import (
+    PAIRWISE_LIMIT,
+    InputError,
+    Samples,
+    Table,
+    as_samples,
+    random_generator,
+    whole_number,
+)
+from chemolab.run import Array, Positions, Run, Step
+
+MOST_K = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouettes(Step):
+    a: Array  # each sample's mean distance to the others of its group
+    b: Array  # and to the nearest other group
+    s: Array
+
+
+def silhouettes(X: Array, codes: Positions) -> Silhouettes:
+    members = codes[:, None] == np.arange(codes.max() + 1)
+    sizes, a, b = members.sum(axis=0), np.zeros(len(X)), np.zeros(len(X))
+    for rows in blocks(len(X), len(X)):
+        sums, own = cdist(X[rows], X) @ members, members[rows]
+        a[rows] = sums[own] / np.maximum(sizes[codes[rows]] - 1, 1)
+        b[rows] = np.where(own, np.inf, sums / sizes).min(axis=1)
+    judged = (sizes[codes] > 1) & (a + b > 0)  # a sample alone in its group scores 0
+    return Silhouettes(a, b, np.divide(b - a, np.maximum(a, b), np.zeros(len(X)), where=judged))
+
+
+def silhouette(table: Table, groups: Labels) -> pd.Series:
+    """How well each sample sits in its group: from 1, deep inside, to −1, nearer to another."""
+    table, labels = split_off(table, groups, "groups")
+    samples = as_samples(table, most=PAIRWISE_LIMIT)
+    codes = one_for_each(samples, groups if labels is None else labels, "group").factorize()[0]
+    if codes.max() == 0:
+        raise InputError("A silhouette compares a sample's group with another: it needs 2 or more.")
+    return pd.Series(silhouettes(samples.X, codes).s, samples.names, name="silhouette", copy=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Tried(Step):
+    k: int
+    W: float
+    silhouettes: Silhouettes | None  # one group has none
+
+    @property
+    def silhouette(self) -> float:
+        return float(self.silhouettes.s.mean()) if self.silhouettes else np.nan
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ChoiceOfK(Run[Tried]):
+    samples: Samples
+
+    @property
+    def history(self) -> pd.DataFrame:
+        rows = [(step.k, step.W, step.silhouette) for step in self.steps]
+        return pd.DataFrame(rows, columns=["k", "W", "silhouette"]).set_index("k")
+
+    @property
+    def best(self) -> int:
+        """The k with the highest mean silhouette."""
+        return max(self.steps[1:], key=lambda step: step.silhouette).k
+
+
+def choose_k(table: Table, most: int = 8, *, starts: int = 10, seed: int = 0) -> ChoiceOfK:
+    """Run k-means for k = 1 to `most`, or as far as there are different samples."""
+    samples = as_samples(table, fewest=3, most=PAIRWISE_LIMIT)
+    refuse_distances(samples)
+    if not 2 <= whole_number("most", most) <= MOST_K:
+        raise InputError(f"most is the largest k to try, from 2 to {MOST_K}; not {most}.")
+    steps = []
+    for k in range(1, max(2, min(distinct(samples.X, most), len(samples) - 1)) + 1):
+        run = best_of(samples, k, None, starts, random_generator(seed))
+        widths = silhouettes(samples.X, run.steps[-1].owners) if k > 1 else None
+        steps.append(Tried(k, run.sum_of_squares, widths))
+    return ChoiceOfK(tuple(steps), samples)

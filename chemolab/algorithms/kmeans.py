@@ -1,0 +1,183 @@
+"""k-means: give each sample to its nearest centre, move each centre to its mean, and repeat."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from chemolab.algorithms.distance_table import refuse_distances
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    random_generator,
+    whole_number,
+)
+from chemolab.run import TIE, Array, Positions, Run, Step
+
+MOST_CENTRES, MOST_STARTS = 200, 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class State(Step):
+    """Where things stand after a step. Sample i belongs to centres[owners[i]]."""
+
+    centres: Array
+    owners: Positions
+
+
+@dataclass(frozen=True, eq=False)
+class Assigned(State):
+    W: float  # the sum of squared distances from the samples to their centres
+
+
+@dataclass(frozen=True, eq=False)
+class Moved(State):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Restarted(State):
+    """A centre that had no samples is put on the sample that is worst served."""
+
+    centre: int
+    sample: int
+
+
+def iterate(X: Array, centres: Array) -> Iterator[State]:
+    step = assign(X, centres)
+    while True:
+        yield step
+        sizes = np.bincount(step.owners, minlength=len(centres))
+        moved = move(X, step) if sizes.all() else restart(X, step, sizes.argmin())
+        yield moved
+        step = assign(X, moved.centres, moved.owners)
+        if (step.owners == moved.owners).all():  # so the centres would not move either
+            yield step
+            return
+
+
+def assign(X: Array, centres: Array, before: Positions | None = None) -> Assigned:
+    """On a tie a sample stays where it was, or at first goes to the centre listed first."""
+    squares = cdist(centres, X, "sqeuclidean")
+    least = squares.min(axis=0)
+    nearest = squares <= least * (1 + TIE)
+    if before is None:
+        return Assigned(centres, nearest.argmax(axis=0), least.sum())
+    owners, leaving = before.copy(), ~nearest[before, np.arange(len(X))]
+    owners[leaving] = nearest[:, leaving].argmax(axis=0)
+    return Assigned(centres, owners, least.sum())
+
+
+def move(X: Array, state: State) -> Moved:
+    members = state.owners == np.arange(len(state.centres))[:, None]
+    return Moved(members @ X / np.bincount(state.owners)[:, None], state.owners)
+
+
+def restart(X: Array, state: State, empty: Any) -> Restarted:
+    worst = int(((X - state.centres[state.owners]) ** 2).sum(axis=1).argmax())
+    centres = state.centres.copy()
+    centres[empty] = X[worst]
+    return Restarted(centres, state.owners, int(empty), worst)
+
+
+def plus_plus(X: Array, k: int, rng: np.random.Generator) -> list[int]:
+    """k-means++: draw each start with a chance in proportion to its d² from those so far."""
+    chosen, squares = [int(rng.integers(len(X)))], np.full(len(X), np.inf)
+    while len(chosen) < k:
+        squares = np.minimum(squares, cdist(X[chosen[-1:]], X, "sqeuclidean")[0])
+        running = squares.cumsum()
+        chosen.append(int(running.searchsorted(rng.random() * running[-1], "right")))
+    return chosen
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeans(Run[State]):
+    samples: Samples
+    drawn: Sequence[int]  # the rows that k-means++ started from; none if the start was given
+    tries: Sequence[float]  # the final W from each start; the steps are those of the lowest
+
+    @property
+    def order(self) -> Positions:
+        """The centres in the order of their groups, which are numbered as they first appear."""
+        return pd.unique(self.steps[-1].owners)
+
+    @property
+    def groups(self) -> pd.Series:
+        numbers = self.order.argsort()[self.steps[-1].owners] + 1
+        return pd.Series(numbers, self.samples.names, name="group")
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        numbers = pd.RangeIndex(1, len(self.order) + 1, name="group")
+        return pd.DataFrame(self.steps[-1].centres[self.order], numbers, self.samples.variables)
+
+    @property
+    def sum_of_squares(self) -> float:
+        last = self.steps[-1]
+        assert isinstance(last, Assigned)
+        return float(last.W)
+
+
+def kmeans(
+    table: Table,
+    k: int,
+    start: Table | Sequence[Hashable] | None = None,
+    *,
+    starts: int = 10,
+    seed: int = 0,
+) -> KMeans:
+    """Divide the samples into k groups, each around its own mean.
+
+    start: the k first centres, or the names of the k samples on which they stand.
+    starts: without a start, try so many k-means++ starts and keep the best.
+    """
+    samples = as_samples(table)
+    refuse_distances(samples)
+    return best_of(samples, k, start, starts, random_generator(seed))
+
+
+def best_of(samples: Samples, k: int, start: Any, starts: int, rng: np.random.Generator) -> KMeans:
+    for option, value, most in (("k", k, MOST_CENTRES), ("starts", starts, MOST_STARTS)):
+        if not 1 <= whole_number(option, value) <= most:
+            raise InputError(f"{option} must be from 1 to {most:,}, not {value}.")
+    X = samples.X
+    if (count := distinct(X, k)) < k:
+        raise InputError(f"There are only {count} different samples, too few for {k} groups.")
+    runs: list[KMeans] = []
+    tries: list[float] = []
+    for _ in range(starts if start is None else 1):
+        drawn = plus_plus(X, k, rng) if start is None else []
+        steps = tuple(iterate(X, X[drawn] if drawn else _given(samples, start, k)))
+        run = KMeans(steps, samples, drawn, tries)
+        tries.append(run.sum_of_squares)
+        runs = [min([*runs, run], key=lambda run: run.sum_of_squares)]
+    return runs[0]
+
+
+def distinct(X: Array, enough: int) -> int:
+    """How many of the samples are at any distance from each other, counted up to `enough`."""
+    count = 0
+    while len(X) and count < enough:
+        count, X = count + 1, X[cdist(X[:1], X, "sqeuclidean")[0] > 0]
+    return count
+
+
+def _given(samples: Samples, start: Any, k: int) -> Array:
+    if isinstance(start, str):
+        raise InputError(f"start is a list of {k} centres or sample names. For k-means++, omit it.")
+    if isinstance(start, list | tuple | pd.Index) and all(isinstance(s, str) for s in start):
+        centres = samples.X[[samples.position(name) for name in start]]
+    else:
+        try:
+            centres = as_new_samples(start, samples).X
+        except InputError as error:
+            raise InputError(f"start needs a row for each centre. {error}") from error
+    if len(centres) != k:
+        raise InputError(f"k is {k}, but start gives {len(centres)}.")
+    return centres

@@ -1,0 +1,197 @@
+"""Linear discriminant analysis: the nearest class mean, by one Mahalanobis distance for all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
+
+from chemolab.algorithms.classifier import (
+    UNDECIDED,
+    Classifier,
+    Labels,
+    Priors,
+    Training,
+    as_priors,
+    as_training,
+)
+from chemolab.algorithms.pca import CORNER, pointing_up
+from chemolab.algorithms.scaling import is_constant
+from chemolab.inputs import InputError, Samples, Table, listed, real_number
+from chemolab.run import TIE, Array, Positions, Run, Step
+
+NO_WIDTH = 1e-6  # of a direction, when each variable's whole spread is 1
+
+
+@dataclass(frozen=True, eq=False)
+class Averaged(Step):
+    means: Array  # classes by variables
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled(Step):
+    """The spread of samples about their own class's mean."""
+
+    sums: Array  # of squares and products, for the first few variables
+    freedom: int
+    whitening: Array  # V, such that V Vᵀ = S⁻¹
+
+
+@dataclass(frozen=True, eq=False)
+class Separated(Step):
+    D: Array  # the Mahalanobis distances between the means
+
+
+def fit(known: Training) -> Iterator[Step]:
+    X = known.samples.X
+    means = class_means(X, known.codes)
+    yield Averaged(means)
+
+    within, freedom = X - means[known.codes], len(X) - len(means)
+    V = inverse_root(known, within, freedom)
+    yield Pooled(within[:, :CORNER].T @ within[:, :CORNER], freedom, V)
+
+    whitened = (means - means[0]) @ V
+    yield Separated(cdist(whitened, whitened))
+
+
+def class_means(X: Array, codes: Positions) -> Array:
+    return np.array([X[codes == c].mean(axis=0) for c in range(codes.max() + 1)])
+
+
+def per_spread(X: Array) -> Array:
+    """Factors that give each variable a sum of squares of 1, or of 0 if it is constant."""
+    return np.array([0 if is_constant(x) else 1 / np.linalg.norm(x - x.mean()) for x in X.T])
+
+
+def inverse_root(known: Training, within: Array, freedom: int) -> Array:
+    """Directions with no width are dropped, unless the classes differ along them."""
+    X, units = known.samples.X, per_spread(known.samples.X)
+    _, widths, axes = np.linalg.svd(within * units, full_matrices=False)
+    axes, widths = axes[widths > NO_WIDTH], widths[widths > NO_WIDTH]
+    between = (X - within - X.mean(axis=0)) * units
+    unseen = np.linalg.norm(between - between @ axes.T @ axes, axis=0) > 100 * NO_WIDTH
+    if not units.any():
+        raise InputError("All the samples are the same, so nothing can tell the classes apart.")
+    if unseen.any() and len(axes) == freedom:
+        raise InputError(
+            f"{len(X):,} samples in {len(known.labels)} classes are too few to find the spread of "
+            f"{X.shape[1]:,} variables. Measure more, or first reduce the variables with cl.pca."
+        )
+    if unseen.any():
+        raise InputError(
+            "The classes differ in a direction in which none of them varies, through "
+            f"{listed(known.samples.variables[unseen], 5)}. Is that the class itself, in numbers? "
+            "LDA measures in units of the spread within the classes, so it needs some."
+        )
+    return np.asarray(units[:, None] * axes.T * np.sqrt(freedom) / widths)
+
+
+@dataclass(frozen=True, eq=False)
+class Measured(Step):
+    squares: Array  # D² to each class's mean
+
+
+@dataclass(frozen=True, eq=False)
+class Decided(Step):
+    scores: Array
+    posteriors: Array
+    winner: Positions
+    far: np.ndarray  # from every class
+
+
+def decide(squares: Array, priors: Array, limit: float | None) -> Decided:
+    scores = np.log(priors) - squares / 2
+    far = np.sqrt(squares.min(axis=-1)) > (limit or np.inf)
+    tied = (scores >= scores.max(axis=-1, keepdims=True) - TIE).sum(axis=-1) > 1
+    winner = np.where(far | tied, UNDECIDED, scores.argmax(axis=-1))
+    return Decided(scores, softmax(scores, axis=-1), winner, far)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LDA(Classifier[Step]):
+    averaged: Averaged
+    pooled: Pooled
+    separated: Separated
+    priors: pd.Series
+    limit: float | None
+
+    @property
+    def means(self) -> pd.DataFrame:
+        known = self.training
+        return pd.DataFrame(self.averaged.means, known.labels, known.samples.variables, copy=True)
+
+    @property
+    def separation(self) -> pd.DataFrame:
+        """The Mahalanobis distances between the classes' means."""
+        return pd.DataFrame(self.separated.D, self.training.labels, self.training.labels, copy=True)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The training samples on the axes that part the classes best, in units of their spread."""
+        samples, V = self.training.samples, self.pooled.whitening
+        centre = samples.X.mean(axis=0)
+        between = np.sqrt(self.training.sizes)[:, None] * (self.averaged.means - centre) @ V
+        axes = np.linalg.svd(between, full_matrices=False)[2][: len(between) - 1]
+        T = (samples.X - centre) @ pointing_up(V @ axes.T)
+        return pd.DataFrame(T, samples.names, [f"LD{a + 1}" for a in range(T.shape[1])])
+
+    def mahalanobis(self, new: Table | float) -> pd.DataFrame:
+        """The distance of each new sample from each class's mean."""
+        samples = self.checked(new)
+        return pd.DataFrame(np.sqrt(self._squares(samples.X)), samples.names, self.training.labels)
+
+    def probabilities(self, new: Table | float) -> pd.DataFrame:
+        """The probability of each class, given that the sample is of one of them."""
+        samples = self.checked(new)
+        return pd.DataFrame(
+            self._decided(samples.X).posteriors, samples.names, self.training.labels, copy=True
+        )
+
+    def decide(self, X: Array) -> Positions:
+        return self._decided(X).winner
+
+    def worked(self, sample: Samples) -> "NearestMean":
+        squares = self._squares(sample.X)[0]
+        steps = Measured(squares), decide(squares, self.priors.to_numpy(), self.limit)
+        return NearestMean(steps, self, sample, *steps)
+
+    def _decided(self, X: Array) -> Decided:
+        return decide(self._squares(X), self.priors.to_numpy(), self.limit)
+
+    def _squares(self, X: Array) -> Array:
+        means, V = self.averaged.means, self.pooled.whitening
+        return cdist((X - means[0]) @ V, (means - means[0]) @ V, "sqeuclidean")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NearestMean(Run[Step]):
+    model: LDA
+    sample: Samples
+    measured: Measured
+    decided: Decided
+
+
+def lda(
+    table: Table, classes: Labels | None = None, priors: Priors = "size", limit: float | None = None
+) -> LDA:
+    """A classifier for classes that have their own means, and share one shape of spread.
+
+    priors: "size", "equal", or a number for each class.
+    limit: a sample beyond this Mahalanobis distance from every class is given to none.
+    """
+    return trained(as_training(table, classes), priors, limit)
+
+
+def trained(known: Training, priors: Priors, limit: float | None) -> LDA:
+    if limit is not None and real_number("limit", limit) <= 0:
+        raise InputError(f"limit is a distance, and must be more than 0, not {limit}.")
+    if len(known.codes) == len(known.labels):
+        raise InputError("Each class has one sample, so the spread within a class is unknown.")
+    chosen = as_priors(priors, known.labels)
+    shares = known.sizes / len(known.codes) if chosen is None else chosen
+    steps: tuple[Any, Any, Any] = tuple(fit(known))  # type: ignore[assignment]
+    return LDA(steps, known, *steps, pd.Series(shares, known.labels, name="prior"), limit)

@@ -1,0 +1,228 @@
+"""Principal component analysis: new axes through the cloud of samples, the widest first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtri
+
+from chemolab.algorithms.classifier import just_one
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    real_number,
+    whole_number,
+)
+from chemolab.run import TIE, Array, Run, Step
+
+CORNER = 8  # variables whose covariances are recorded: a spectrum has millions of them
+
+
+@dataclass(frozen=True, eq=False)
+class Centred(Step):
+    mean: Array
+    deviations: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance(Step):
+    S: Array  # of the first few variables
+    total: float  # the variances of all the variables, added up
+
+
+@dataclass(frozen=True, eq=False)
+class Components(Step):
+    eigenvalues: Array  # of every direction in which the samples vary, kept or not
+    P: Array  # the loadings: a column for each component that is kept
+
+
+@dataclass(frozen=True, eq=False)
+class Scored(Step):
+    T: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rebuilt(Step):
+    X: Array
+
+
+def analyse(X: Array, components: int | None) -> Iterator[Step]:
+    mean = X.mean(axis=0)
+    deviations = X - mean
+    yield Centred(mean, deviations)
+
+    first, n = deviations[:, :CORNER], len(X)
+    yield Covariance(first.T @ first / (n - 1), np.vdot(deviations, deviations) / (n - 1))
+
+    eigenvalues, P = principal_axes(X)
+    P = P[:, :components]
+    yield Components(eigenvalues, P)
+
+    T = deviations @ P
+    yield Scored(T)
+    yield Rebuilt(mean + T @ P.T)
+
+
+def principal_axes(X: Array) -> tuple[Array, Array]:
+    """The eigenvalues and eigenvectors of the covariance matrix, which is never written out."""
+    deviations = X - X.mean(axis=0)
+    if len(X) > 2 * X.shape[1]:
+        deviations = np.linalg.qr(deviations, "r")  # the same covariances from far fewer rows
+    _, widths, axes = np.linalg.svd(deviations, full_matrices=False)
+    real = widths > 20 * np.finfo(float).eps * np.linalg.norm(X)  # the rest is rounding
+    real[len(X) - 1 :] = False
+    return widths[real] ** 2 / (len(X) - 1), pointing_up(axes[real].T)
+
+
+def pointing_up(P: Array) -> Array:
+    """An axis has two ends. Take the one at which its largest loading, or the first such, is +."""
+    largest = (abs(P) >= abs(P).max(axis=0) * (1 - TIE)).argmax(axis=0)
+    return np.asarray(P * np.sign(P[largest, range(P.shape[1])]))
+
+
+def chi_limit(dimensions: int, confidence: float) -> float:
+    """The Mahalanobis distance within which this share of a normal cloud lies."""
+    if not 0 < real_number("confidence", confidence) < 1:
+        raise InputError(f"confidence is a share between 0 and 1, such as 0.99; not {confidence}.")
+    return float(np.sqrt(chdtri(dimensions, 1 - confidence)))
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed(Step):
+    terms: Array  # t²/λ for each component
+    distance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Judged(Step):
+    confidence: float
+    limit: float
+    inside: bool
+
+
+def place(x: Array, mean: Array, P: Array, eigenvalues: Array, confidence: float) -> Iterator[Step]:
+    yield Centred(mean, x - mean)
+    t = (x - mean) @ P
+    yield Scored(t)
+    terms = t**2 / eigenvalues
+    distance = np.sqrt(terms.sum())
+    yield Weighed(terms, distance)
+    limit = chi_limit(len(t), confidence)
+    yield Judged(confidence, limit, distance <= limit)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PCA(Run[Step]):
+    samples: Samples
+    centred: Centred
+    covariance: Covariance
+    components: Components
+    scored: Scored
+    rebuilt: Rebuilt
+
+    @cached_property
+    def _names(self) -> pd.Index:
+        return pd.Index([f"PC{a + 1}" for a in range(self.components.P.shape[1])])
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Where each sample lies along each component."""
+        return pd.DataFrame(self.scored.T, self.samples.names, self._names, copy=True)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The scores with the `class` column, as a table for another method."""
+        classes = self.samples.classes
+        return Samples(self.scored.T, self.samples.names, self._names, classes, True).table(
+            self.scored.T
+        )
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        """How much of each variable goes into each component."""
+        return pd.DataFrame(self.components.P, self.samples.variables, self._names, copy=True)
+
+    @property
+    def eigenvalues(self) -> pd.Series:
+        """The variance along each component."""
+        kept = self.components.eigenvalues[: len(self._names)]
+        return pd.Series(kept, self._names, name="eigenvalue", copy=True)
+
+    @property
+    def shares(self) -> pd.Series:
+        """Each component's share of all the variance."""
+        return (self.eigenvalues / self.covariance.total).rename("share")
+
+    def transform(self, new: Table) -> pd.DataFrame:
+        """The scores of new samples, on the same axes."""
+        samples = as_new_samples(new, self.samples)
+        T = (samples.X - self.centred.mean) @ self.components.P
+        return pd.DataFrame(T, samples.names, self._names)
+
+    def reconstruct(self, new: Table | None = None) -> pd.DataFrame:
+        """The samples, or new ones, as rebuilt from their scores alone."""
+        T = self.scores if new is None else self.transform(new)
+        X = self.centred.mean + T.to_numpy() @ self.components.P.T
+        return pd.DataFrame(X, T.index, self.samples.variables)
+
+    def residuals(self, new: Table | None = None) -> pd.Series:
+        """How far each sample is from its reconstruction: what the components do not see."""
+        samples = self.samples if new is None else as_new_samples(new, self.samples)
+        gaps = samples.X - self.reconstruct(new).to_numpy()
+        return pd.Series(np.linalg.norm(gaps, axis=1), samples.names, name="residual")
+
+    def mahalanobis(self, new: Table | None = None) -> pd.Series:
+        """Each sample's distance from the mean, in standard deviations along the components."""
+        self._check_room()
+        T = self.scores if new is None else self.transform(new)
+        return (T**2 / self.eigenvalues).sum(axis=1).pow(0.5).rename("distance")
+
+    def limit(self, confidence: float = 0.99) -> float:
+        """The Mahalanobis distance that this share of like samples should stay within."""
+        return chi_limit(len(self._names), confidence)
+
+    def explain(self, sample: Table, confidence: float = 0.99) -> "Placing":
+        """One sample's scores, its Mahalanobis distance and the verdict, step by step."""
+        self._check_room()
+        one, model = just_one(as_new_samples(sample, self.samples)), self.components
+        steps = place(one.X[0], self.centred.mean, model.P, self.eigenvalues.to_numpy(), confidence)
+        return Placing(tuple(steps), self, one)
+
+    def _check_room(self) -> None:
+        if len(self._names) >= len(self.samples) - 1:
+            raise InputError(
+                f"{len(self._names)} components put all {len(self.samples)} samples equally far "
+                "from their mean. For a Mahalanobis distance keep a few, as in components=2."
+            )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Placing(Run[Step]):
+    model: PCA
+    sample: Samples
+
+
+def pca(table: Table, components: int | None = None) -> PCA:
+    """Centre the table, without scaling it, and keep so many components: by default, all."""
+    samples = as_samples(table)
+    if components is not None and whole_number("components", components) < 1:
+        raise InputError(f"components must be 1 or more, not {components}.")
+    steps: tuple[Any, ...] = tuple(analyse(samples.X, components))
+    run = PCA(steps, samples, *steps)
+    rank = len(run.components.eigenvalues)
+    if rank == 0:
+        raise InputError("All the samples are the same, so there is no variance to share out.")
+    if rank < (components or 0):
+        n, m = samples.X.shape
+        why = " Some variables follow from others, or samples repeat." * (rank < min(n - 1, m))
+        raise InputError(
+            f"These {n:,} samples of {m:,} variables vary in only {rank} independent "
+            f"direction{'s' * (rank > 1)}, so there cannot be {components} components.{why}"
+        )
+    return run

@@ -1,0 +1,167 @@
+"""Stepwise discriminant analysis: let variables in, and out again, by what they add to the rest."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from chemolab.algorithms.classifier import (
+    UNDECIDED,
+    Classifier,
+    Labels,
+    Priors,
+    Training,
+    as_priors,
+    as_training,
+)
+from chemolab.algorithms.lda import LDA, NO_WIDTH, NearestMean, class_means, per_spread, trained
+from chemolab.inputs import InputError, Samples, Table, real_number, whole_number
+from chemolab.run import TIE, Array, Positions, Step
+
+
+@dataclass(frozen=True, eq=False)
+class Tests(Step):
+    """For each variable, what the other selected ones leave unexplained of it."""
+
+    selected: tuple[int, ...]
+    W: Array  # sum of squares within the classes
+    T: Array  # sum of squares in all
+    freedom: Positions
+    F: Array  # to remove it if it is selected, or else to enter; NaN if it has nothing of its own
+
+
+@dataclass(frozen=True, eq=False)
+class Change(Step):
+    tests: Tests  # as they stood before it
+    variable: int
+    enters: bool
+    wilks: float  # Λ of the selection after it
+
+
+def select(known: Training, enter: float, remove: float, most: int) -> Iterator[Change]:
+    selected: list[int] = []
+    wilks = 1.0
+    while wilks > 0:
+        tests = examine(known, selected)
+        weakest, strongest = candidates(tests)
+        if weakest is not None and tests.F[weakest] < remove * (1 - TIE):
+            selected.remove(weakest)
+            wilks /= tests.W[weakest] / tests.T[weakest]
+            yield Change(tests, weakest, False, wilks)
+        elif strongest is not None and tests.F[strongest] >= enter and len(selected) < most:
+            selected.append(strongest)
+            wilks *= tests.W[strongest] / tests.T[strongest]
+            yield Change(tests, strongest, True, wilks)
+        else:
+            return
+
+
+def examine(known: Training, selected: Sequence[int]) -> Tests:
+    X, classes = known.samples.X, len(known.labels)
+    units = per_spread(X)
+    W = unexplained((X - class_means(X, known.codes)[known.codes]) * units, selected)
+    T = unexplained((X - X.mean(axis=0)) * units, selected)
+    W[W < NO_WIDTH**2] = 0
+    freedom = len(X) - classes - len(selected) + np.isin(range(len(W)), selected)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        F = (T - W).clip(0) / (classes - 1) / (W / freedom)
+        F[(T < 1e4 * NO_WIDTH**2) | (freedom < 1)] = np.nan
+        return Tests(tuple(selected), W / units**2, T / units**2, freedom, F)
+
+
+def unexplained(deviations: Array, selected: Sequence[int]) -> Array:
+    """Each column's sum of squares after regression on the selected columns, itself apart."""
+    Q, R = np.linalg.qr(deviations[:, selected])
+    squares = ((deviations - Q @ (Q.T @ deviations)) ** 2).sum(axis=0)
+    squares[[*selected]] = 1 / (np.linalg.inv(R) ** 2).sum(axis=1)
+    return np.asarray(squares)
+
+
+def candidates(tests: Tests) -> tuple[int | None, int | None]:
+    """The selected variable with the least F, and the other with the most: the first, on a tie."""
+    others = np.where(np.isnan(tests.F), -1, tests.F)
+    others[[*tests.selected]] = -1
+    strongest = int((others >= others.max() * (1 - TIE)).argmax()) if others.max() >= 0 else None
+    return min(tests.selected, key=tests.F.item, default=None), strongest
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stepwise(Classifier[Change]):
+    enter: float
+    remove: float
+    columns: list[int]
+    lda: LDA | None  # on the selected variables; without any, every sample is undecided
+
+    @property
+    def selected(self) -> list[Hashable]:
+        """The variables that are kept, in order of entry."""
+        return list(self.training.samples.variables[self.columns])
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """A row for each step, as in the summary of SAS's STEPDISC."""
+        rows, classes = [], len(self.training.labels)
+        for step in self.steps:
+            tests, j = step.tests, step.variable
+            name, count = self.training.samples.variables[j], len(tests.selected)
+            change = (count + 1, name, "") if step.enters else (count - 1, "", name)
+            p = fdtrc(classes - 1, tests.freedom[j], tests.F[j])
+            rows.append((*change, 1 - tests.W[j] / tests.T[j], tests.F[j], p, step.wilks))
+        header = ["number_in", "entered", "removed", "partial_R2", "F", "p", "wilks_lambda"]
+        return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="step"), header)
+
+    def checked(self, new: Table | float) -> Samples:
+        """New samples need only the selected variables, if those are given by name."""
+        if self.lda is None:
+            return super().checked(new)
+        if isinstance(new, pd.DataFrame | pd.Series) and set(self.selected) <= set(new.keys()):
+            return self.lda.checked(new[self.selected])  # type: ignore[index]
+        return _only(super().checked(new), self.columns)
+
+    def decide(self, X: Array) -> Positions:
+        return self.lda.decide(X) if self.lda else np.full(len(X), UNDECIDED)
+
+    def worked(self, sample: Samples) -> NearestMean:
+        if self.lda is None:
+            raise InputError("No variable was selected, so there is nothing to classify by.")
+        return self.lda.worked(sample)
+
+
+def stepwise(
+    table: Table,
+    classes: Labels | None = None,
+    enter: float = 3.84,
+    remove: float | None = None,
+    most: int | None = None,
+    priors: Priors = "size",
+) -> Stepwise:
+    """Select variables by Wilks' lambda, and classify by LDA on those.
+
+    enter, remove: the F that a variable needs to enter, and to stay (by default 2.71, or `enter`).
+    most: stop once so many are selected.
+    """
+    known = as_training(table, classes)
+    enter = real_number("enter", enter)
+    remove = min(2.71, enter) if remove is None else real_number("remove", remove)
+    if not 0 <= remove <= enter:
+        raise InputError(
+            f"enter and remove are values of F, with 0 ≤ remove ≤ enter, or a variable could go in "
+            f"and out for ever. They are {enter:g} and {remove:g}."
+        )
+    if most is not None and whole_number("most", most) < 1:
+        raise InputError(f"most must be 1 or more, not {most}.")
+    as_priors(priors, known.labels)
+    steps = tuple(select(known, enter, remove, most or len(known.codes)))
+    columns: list[int] = []
+    for step in steps:
+        columns.append(step.variable) if step.enters else columns.remove(step.variable)
+    chosen = replace(known, samples=_only(known.samples, columns))
+    return Stepwise(
+        steps, known, enter, remove, columns, trained(chosen, priors, None) if columns else None
+    )
+
+
+def _only(samples: Samples, columns: list[int]) -> Samples:
+    return replace(samples, X=samples.X[:, columns], variables=samples.variables[columns])

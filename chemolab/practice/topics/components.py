@@ -1,0 +1,163 @@
+"""Principal components by hand, and a limit drawn on them."""
+
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.pca import chi_limit
+from chemolab.algorithms.pca import pca as analysis
+from chemolab.explain.frame import Sentence
+from chemolab.explain.words import say, vector
+from chemolab.practice import mistakes as known
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic
+
+# Five times a unit vector, each with its largest entry positive.
+DIRECTIONS = [(3, 4), (4, 3), (-3, 4), (4, -3)]
+
+
+def across(p: list[float]) -> list[float]:
+    return [-p[1], p[0]] if p[0] > abs(p[1]) or p[1] < -abs(p[0]) else [p[1], -p[0]]
+
+
+def five_brines(rng: Random) -> Problem | None:
+    """Whole numbers whose first component is exactly a 3-4-5 direction."""
+    (a, b), mean = rng.choice(DIRECTIONS), [rng.randint(12, 30), rng.randint(12, 30)]
+    u, v = rng.sample([-2, -1, 0, 1, 2], 5), [rng.randint(-1, 1) for _ in range(5)]
+    if sum(v) or not any(v) or np.dot(u, v):
+        return None
+    X = mean + np.outer(u, (a, b)) + np.outer(v, (-b, a))
+    return {"X": X.tolist(), "p": [a / 5, b / 5]}
+
+
+@topic("Principal components", lesson=9, draw=five_brines)
+def pca(X: list[list[int]], p: list[float]) -> Steps:
+    names, ions, rows = list("ABCDE"), ["Na", "Cl"], np.array(X, dtype=float)
+    story = "Five brines hold these ions, in g/L. The loadings of their PC1 are {p}."
+    yield Setting(
+        [Sentence(say(story, p=vector(p))), given(["brine", *names], ions, rows.T.tolist())],
+        lambda: analysis(pd.DataFrame(X, names, ions), components=1),
+    )
+    means = yield Numbers(
+        "means",
+        "What is the mean of each ion?",
+        rows.mean(axis=0),
+        columns=ions,
+        hint="Add an ion's five values, and divide by 5.",
+    )
+    deviations = rows - means
+    sums = (deviations.T @ deviations)[[0, 1, 0], [0, 1, 1]]
+    S = yield Numbers(
+        "covariances",
+        "Find the two variances, and the covariance.",
+        sums / 4,
+        columns=["Na with Na", "Cl with Cl", "Na with Cl"],
+        hint="Multiply each brine's two deviations, add the five products, and divide by n − 1.",
+        mistakes=[(known.N_FOR_N_MINUS_1, sums / 5), (known.SUMS_NOT_DIVIDED, sums)],
+    )
+    t = yield Numbers(
+        "scores",
+        "What is each brine's score on PC1?",
+        deviations @ p,
+        columns=names,
+        hint="Multiply each deviation from the mean by its ion's loading, and add the two.",
+        mistakes=[
+            (known.SCORES_NOT_CENTRED, rows @ p),
+            (known.LOADINGS_SWAPPED, deviations @ p[::-1]),
+        ],
+    )
+    eigenvalue = yield Numbers(
+        "eigenvalue",
+        "What is the eigenvalue of PC1?",
+        t @ t / 4,
+        columns=["λ₁"],
+        hint="It is the variance of the scores, whose mean is 0.",
+        mistakes=[(known.WIDTH_FOR_VARIANCE, np.sqrt(t @ t / 4))],
+    )
+    yield Numbers(
+        "share",
+        "What share of the total variance is that? Give a fraction of 1.",
+        eigenvalue / (S[0] + S[1] or np.nan),
+        columns=["share"],
+        is_share=True,
+        beside=True,
+        hint="The total is the sum of the two ions' variances.",
+        mistakes=[(known.COVARIANCE_IN_TOTAL, eigenvalue / (S.sum() or np.nan))],
+    )
+
+
+def a_new_batch(rng: Random) -> Problem | None:
+    (a, b), widths = rng.choice(DIRECTIONS), [rng.choice([5, 10]), rng.choice([1, 2])]
+    mean, gap = [rng.randint(40, 70), rng.randint(40, 70)], [rng.randint(-15, 15) for _ in "xy"]
+    P = [[a / 5, b / 5], across([a / 5, b / 5])]
+    terms = (np.dot(P, gap) / widths) ** 2
+    if terms.min() < 0.2 or not 0.3 < abs(np.sqrt(terms.sum()) - 3.03) < 1.6:
+        return None
+    return {"mean": mean, "P": P, "widths": widths, "new": np.add(mean, gap).tolist()}
+
+
+@topic("Inside the limit, or not", lesson=10, draw=a_new_batch)
+def class_limit(mean: list[int], P: list[list[float]], widths: list[int], new: list[int]) -> Steps:
+    bands, pcs, limit = ["band 1", "band 2"], ["PC1", "PC2"], round(chi_limit(2, 0.99), 2)
+    eigenvalues = np.square(widths, dtype=float)
+    story = (
+        "Nine genuine batches of a drug gave this model of two band heights. The limit for the "
+        "Mahalanobis distance is {limit}. Does a new batch with {new} pass?"
+    )
+    rows = [[*mean, ""], *([*p, width] for p, width in zip(P, eigenvalues, strict=True))]
+    # Any samples with this mean and these components serve to work the solution.
+    spread = np.array([[2, 0], [-2, 0], [0, 2], [0, -2], *[[0, 0]] * 5]) * widths @ P
+    yield Setting(
+        [
+            Sentence(say(story, limit=limit, new=vector(new))),
+            given(["", *bands, "λ"], ["mean", *pcs], rows),
+        ],
+        lambda: analysis(pd.DataFrame(mean + spread, columns=bands)).explain(new),
+    )
+    centred = yield Numbers(
+        "centred",
+        "Centre the new batch.",
+        np.subtract(new, mean, dtype=float),
+        columns=bands,
+        hint="Subtract the genuine batches' mean.",
+        mistakes=[(known.REVERSED, np.subtract(mean, new))],
+    )
+    t = yield Numbers(
+        "scores",
+        "What are its scores?",
+        P @ centred,
+        columns=pcs,
+        beside=True,
+        hint="For each component, multiply the centred values by its loadings, and add.",
+        mistakes=[(known.SCORES_NOT_CENTRED, np.dot(P, new))],
+    )
+    terms = yield Numbers(
+        "terms",
+        "What does each component add to D²?",
+        t**2 / eigenvalues,
+        columns=pcs,
+        hint="Square the score, and divide by that component's λ.",
+        mistakes=[
+            (known.SPREAD_IGNORED, t**2),
+            (known.WRONG_POWER, t**2 / widths),
+            (known.WRONG_POWER, t**2 / eigenvalues**2),
+        ],
+    )
+    distance = yield Numbers(
+        "distance",
+        "What is its Mahalanobis distance?",
+        np.sqrt(abs(terms.sum())),
+        columns=["D"],
+        hint="Add the two, and take the root.",
+        mistakes=[(known.NO_ROOT, terms.sum())],
+    )
+    yield Choice(
+        "verdict",
+        "Does it pass?",
+        "passes" if distance <= limit else "fails",
+        options=["passes", "fails"],
+        beside=True,
+        hint="A batch passes if it is no farther out than the limit.",
+    )

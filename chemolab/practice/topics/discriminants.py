@@ -1,0 +1,176 @@
+"""Linear discriminant analysis and Wilks' lambda by hand."""
+
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.lda import class_means
+from chemolab.algorithms.lda import lda as classifier
+from chemolab.algorithms.stepwise import stepwise as selection
+from chemolab.explain.frame import Sentence
+from chemolab.explain.words import say
+from chemolab.practice import mistakes as known
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.parts import Choice
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic
+
+KINDS = ["genuine", "fake"]
+
+
+def around(rng: Random, mean: int, n: int) -> list[int]:
+    """n whole numbers with this mean."""
+    while sum(deviations := [rng.randint(-3, 3) for _ in range(n)]) or not any(deviations):
+        pass
+    return [mean + d for d in deviations]
+
+
+def seven_tablets(rng: Random) -> Problem | None:
+    first = rng.randint(20, 40)
+    second = first + rng.choice([-1, 1]) * rng.randint(5, 10)
+    new = rng.randint(min(first, second) + 1, max(first, second) - 1)
+    x = around(rng, first, 4) + around(rng, second, 3)
+    within = np.subtract(x, [first] * 4 + [second] * 3)
+    return {"x": x, "new": new} if 2 * new != first + second and within @ within >= 10 else None
+
+
+@topic("The nearest mean", lesson=10, draw=seven_tablets)
+def lda(x: list[int], new: int) -> Steps:
+    codes, names = np.array([0, 0, 0, 0, 1, 1, 1]), list("ABCDEFG")
+    classes = [KINDS[code] for code in codes]
+    story = (
+        "Seven tablets of known class have these heights for one band. A new tablet has {new}. "
+        "Classify it by LDA, with equal priors."
+    )
+    yield Setting(
+        [
+            Sentence(say(story, new=new)),
+            given(["tablet", *names], ["class", "height"], [classes, x]),
+        ],
+        lambda: classifier(pd.Series(x, names, name="height"), classes, "equal").explain(new),
+    )
+    means = yield Numbers(
+        "means",
+        "What is the mean of each class?",
+        class_means(np.array(x, dtype=float), codes),
+        columns=KINDS,
+        hint="There are four genuine tablets, and three fakes.",
+    )
+    within = ((x - means[codes]) ** 2).sum()
+    variance = yield Numbers(
+        "variance",
+        "What is the pooled variance?",
+        within / 5,
+        columns=["s²"],
+        trivial=(0, 1),
+        beside=True,
+        hint=(
+            "Square each tablet's deviation from its own class's mean. Add all seven, and divide "
+            "by n − g."
+        ),
+        mistakes=[(known.ONE_MEAN_ONLY, within / 6), (known.OVERALL_SPREAD, np.var(x, ddof=1))],
+    )
+    s, gaps = (
+        np.sqrt(abs(variance)) or np.nan,
+        abs(np.array([new - means[0], new - means[1], means[0] - means[1]])),
+    )
+    D = yield Numbers(
+        "distances",
+        "Find the Mahalanobis distances.",
+        gaps / s,
+        columns=["new to genuine", "new to fake", "genuine to fake"],
+        hint="With one variable, D is the gap divided by the pooled standard deviation.",
+        mistakes=[
+            (known.SPREAD_IGNORED, gaps),
+            (known.WRONG_POWER, gaps / s**2),
+            (known.NO_ROOT, gaps**2 / s**2),
+        ],
+    )
+    yield Choice(
+        "verdict",
+        "What is the new tablet's class?",
+        KINDS[int(D[1] < D[0])],
+        options=KINDS,
+        also_right=KINDS if D[0] == D[1] else [],
+        beside=True,
+        hint="With equal priors, the nearer mean wins.",
+    )
+
+
+def _sums(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    within = X - class_means(X, np.repeat([0, 1], 3)).repeat(3, axis=0)
+    return (within**2).sum(axis=0), ((X - X.mean(axis=0)) ** 2).sum(axis=0)
+
+
+def six_wines(rng: Random) -> Problem | None:
+    columns = []
+    for _ in range(2):
+        middle, reach = rng.randint(10, 20), rng.choice([-3, -2, -1, 1, 2, 3])
+        columns.append(around(rng, middle - reach, 3) + around(rng, middle + reach, 3))
+    W, T = _sums(X := np.transpose(columns).astype(float))
+    free = np.linalg.matrix_rank(X - class_means(X, np.repeat([0, 1], 3)).repeat(3, axis=0)) == 2
+    suits = free and 0.12 < min(W / T) < 0.45 and np.ptp(W / T) > 0.1
+    return {"X": X.astype(int).tolist()} if suits else None
+
+
+@topic("The first step of a stepwise selection", lesson=12, draw=six_wines)
+def stepwise(X: list[list[int]]) -> Steps:
+    names, indicators, grades = list("ABCDEF"), ["tannin", "sugar"], ["good"] * 3 + ["poor"] * 3
+    story = (
+        "Six wines of two grades were analysed for two indicators. Which tells the grades apart "
+        "better?"
+    )
+    rows = np.array(X, dtype=float)
+    yield Setting(
+        [
+            Sentence(story),
+            given(["wine", *names], ["grade", *indicators], [grades, *rows.T.tolist()]),
+        ],
+        lambda: selection(pd.DataFrame(X, names, indicators), grades, most=1),
+    )
+    within, total = _sums(rows)
+    T = yield Numbers(
+        "total",
+        "Find each indicator's total sum of squares, T.",
+        total,
+        columns=indicators,
+        hint="Square the six deviations from the mean of all six, and add.",
+    )
+    W = yield Numbers(
+        "within",
+        "Find its sum of squares within the grades, W.",
+        within,
+        columns=indicators,
+        beside=True,
+        hint="The same, but measure each wine from the mean of its own grade.",
+        mistakes=[(known.BETWEEN_FOR_WITHIN, total - within)],
+    )
+    T, W = np.where(T, T, np.nan), np.where(W, W, np.nan)
+    wilks = yield Numbers(
+        "wilks",
+        "What is each one's Wilks' lambda? Give it to 3 decimal places.",
+        W / T,
+        columns=indicators,
+        places=3,
+        hint="Λ = W / T",
+        mistakes=[(known.BETWEEN_FOR_WITHIN, 1 - W / T)],
+    )
+    first = yield Choice(
+        "enters",
+        "Which enters first?",
+        indicators[int(wilks[1] < wilks[0])],
+        options=indicators,
+        beside=True,
+        hint="Λ is the share of the spread that the grades do not explain.",
+        mistakes=[(known.LARGEST_LAMBDA, indicators[int(wilks[1] >= wilks[0])])],
+    )
+    j = indicators.index(first)
+    yield Numbers(
+        "F",
+        "What is its F to enter? Work from T and W, and give 1 decimal place.",
+        (T[j] - W[j]) / (W[j] / 4),
+        columns=["F"],
+        places=1,
+        hint="F = [(T − W) / (g − 1)] / [W / (n − g)], for n wines in g grades.",
+        mistakes=[(known.ONE_MEAN_ONLY, (T[j] - W[j]) / (W[j] / 5))],
+    )

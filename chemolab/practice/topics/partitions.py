@@ -1,0 +1,133 @@
+"""k-means by hand, and a grouping against known classes."""
+
+from random import Random
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from chemolab.algorithms.cross_table import adjust, count_pairs, cross_table
+from chemolab.algorithms.kmeans import kmeans as method
+from chemolab.explain.frame import Sentence
+from chemolab.practice import mistakes as known
+from chemolab.practice.group_parts import Grouping, each_alone
+from chemolab.practice.number_parts import Numbers
+from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
+
+NAMES, METALS = list("ABCDEF"), ["Cu", "Zn"]
+
+
+def six_alloys(rng: Random) -> Problem | None:
+    """No ties, and groups of 2 and 4, so that the means come out in quarters."""
+    X = whole_numbers(rng, 6, 2, 1, 9)
+    first, second = cdist(X[:2], X, "sqeuclidean")
+    suits = len(set(map(tuple, X))) == 6 and all(first != second) and sum(first < second) in (2, 4)
+    return {"X": X} if suits else None
+
+
+@topic("One round of k-means", lesson=11, draw=six_alloys)
+def kmeans(X: list[list[int]]) -> Steps:
+    rows = np.array(X, dtype=float)
+    story = (
+        "Six alloys hold these metals, in per cent. Do one round of k-means with k = 2. The centre "
+        "C1 starts on A, and C2 on B."
+    )
+    yield Setting(
+        [Sentence(story), given(["alloy", *NAMES], METALS, rows.T.tolist())],
+        lambda: method(pd.DataFrame(X, NAMES, METALS), 2, ["A", "B"]),
+        last_step=2,
+    )
+    squares = []
+    for j, (right, gaps) in enumerate(
+        zip(cdist(X[:2], X[2:], "sqeuclidean"), cdist(X[:2], X[2:], "cityblock"), strict=True), 1
+    ):
+        found = yield Numbers(
+            f"to_C{j}",
+            f"Find the squared distances d² from the other alloys to C{j}.",
+            right,
+            columns=NAMES[2:],
+            beside=j == 2,
+            hint="Square the two gaps and add them. No root is needed.",
+            mistakes=[(known.NO_SQUARES, gaps), (known.SQUARED_SUM, gaps**2)],
+        )
+        squares.append(found)
+
+    def with_a(chosen: np.ndarray) -> tuple[frozenset[str]]:
+        return (frozenset(["A", *np.array(NAMES[2:])[chosen].tolist()]),)
+
+    (members,) = yield Grouping(
+        "group",
+        "Which alloys go to C1, A included?",
+        with_a(squares[0] <= squares[1]),
+        names=each_alone(NAMES),
+        one_group=True,
+        also_right=[with_a(squares[0] < squares[1])],
+        hint="Each alloy goes to the centre with the smaller d².",
+        mistakes=[(known.FARTHEST, with_a(squares[0] > squares[1]))],
+    )
+    first = np.isin(NAMES, [*members])
+    for j, own in enumerate((rows[first], rows[~first]), 1):
+        old = rows[j - 1]
+        mean = own.mean(axis=0) if len(own) else old
+        yield Numbers(
+            f"C{j}",
+            f"Where does C{j} move to?",
+            mean,
+            columns=METALS,
+            beside=j == 2,
+            hint="To the mean of all its alloys, the one that it started on included.",
+            mistakes=[
+                (known.HALF_WAY, (old + mean) / 2),
+                (known.START_LEFT_OUT, (own.sum(axis=0) - old) / max(len(own) - 1, 1)),
+            ],
+        )
+
+
+def two_by_two(rng: Random) -> Problem | None:
+    counts = [[rng.randint(3, 9), rng.randint(0, 3)], [rng.randint(0, 3), rng.randint(3, 9)]]
+    pairs = count_pairs(np.array(counts))
+    counts = [row[::-1] for row in counts] if rng.random() < 0.5 else counts
+    scale = adjust(pairs)  # on a short one, rounding would decide the index
+    suits = pairs.a_class != pairs.a_group and scale.most - scale.chance > 12
+    return {"counts": counts} if suits else None
+
+
+@topic("The adjusted Rand index", lesson=11, draw=two_by_two)
+def rand_index(counts: list[list[int]]) -> Steps:
+    table, kinds = np.array(counts), ["green", "black"]
+    story = "Teas were clustered into two groups. This table counts them by their known class."
+    rows, columns = np.indices((2, 2)).reshape(2, -1).repeat(table.ravel(), axis=1)
+    yield Setting(
+        [Sentence(story), given(["class", "group 1", "group 2"], kinds, counts)],
+        lambda: cross_table(columns + 1, np.array(kinds)[rows]),
+    )
+    right = np.array([*vars(count_pairs(table)).values()], dtype=float)
+    both, a_class, a_group, everything = yield Numbers(
+        "pairs",
+        "Count the pairs of teas that are together.",
+        right,
+        columns=["in one cell", "in one class", "in one group", "in all"],
+        hint=(
+            "Among n teas there are n(n − 1)/2 pairs. Add those of the cells, of the rows, and "
+            "so on."
+        ),
+        mistakes=[(known.PAIRS_TWICE, 2 * right), (known.PAIRS_WITH_SELF, right + table.sum())],
+    )
+    most = (a_class + a_group) / 2
+    chance = yield Numbers(
+        "chance",
+        "How many pairs would share a cell by chance?",
+        a_class * a_group / (everything or np.nan),
+        columns=["by chance"],
+        trivial=(0, most),
+        hint="(in one class) × (in one group) / (in all)",
+    )
+    yield Numbers(
+        "index",
+        "What is the adjusted Rand index?",
+        (both - chance) / (most - chance or np.nan),
+        columns=["index"],
+        beside=True,
+        hint="(in one cell − chance) / (most − chance), where most is the mean of class and group.",
+        mistakes=[(known.CHANCE_IGNORED, both / (most or np.nan))],
+    )
