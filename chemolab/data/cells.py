@@ -37,18 +37,25 @@ def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
             "": [[*row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
         }
     except (CalamineError, DialectError, csv.Error) as error:
-        raise InputError(f"Cannot read {path.name} as a table: {error}.") from error
+        raise InputError(
+            f"Cannot read {path.name} as a table ({error}). Open it, and save it as .xlsx."
+        ) from error
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     _check_size(path)
-    found = from_bytes(path.read_bytes(), cp_isolation=[encoding] if encoding else ENCODINGS).best()
-    if found is None:
+    text = as_text(path.read_bytes(), [encoding] if encoding else ENCODINGS)
+    if text is None:
         raise InputError(
             f"{path.name} is not text in {encoding or 'UTF-8, UTF-16, GBK or Windows-1252'}. "
             "Save it as UTF-8."
         )
-    return str(found)
+    return text
+
+
+def as_text(data: bytes, encodings: list[str]) -> str | None:
+    found = from_bytes(data, cp_isolation=encodings).best()
+    return None if found is None else str(found)
 
 
 def _check_size(path: Path) -> None:

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -12,11 +12,13 @@ from chemolab.practice.parts import Part
 from chemolab.practice.reading import Unreadable, is_blank
 
 MOST_CODE = 200_000  # characters in a notebook; parsing takes memory in proportion
+MOST_REPEATS = 100  # cells that set one answer
 ASSIGNED = re.compile(r"^[ \t]*(q\d+_\w+|student_id)[ \t]*[=＝]", re.IGNORECASE | re.MULTILINE)
 DEFINED = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
 # What a Chinese keyboard, or a word processor, puts for Python's punctuation.
 PUNCTUATION = str.maketrans(
-    "“”‘’＂＇，、：；（）【】［］｛｝＝−－＋\u3000\xa0", "\"\"''\"',,:;()[][]{}=--+  "
+    "“”‘’＂＇，、：；（）【】［］｛｝＝−－＋０１２３４５６７８９．\u3000\xa0",
+    "\"\"''\"',,:;()[][]{}=--+0123456789.  ",
 )
 
 Answers = dict[str, list[object]]  # by name in lower case: a value from each cell that sets it
@@ -72,7 +74,17 @@ def _statements(source: str) -> list[ast.stmt] | Unreadable:
         return Unreadable("Its cell cannot be read as Python.")
 
 
-def read_answers(cells: Iterable[Cell]) -> Answers:
+def read_answers(cells: Sequence[Cell]) -> Answers:
+    """An answer in a text cell counts only where no code cell has one."""
+    in_text, in_code = (_set_in(c for c in cells if c.is_code == code) for code in (False, True))
+    answers = in_code | in_text | {n: v for n, v in in_code.items() if not all(map(is_blank, v))}
+    for name, values in answers.items():  # as in q2_alpha4 = q2_alpha3
+        sources = (answers.get(v.lower(), [v]) if isinstance(v, str) else [v] for v in values)
+        answers[name] = [value for source in sources for value in source][:MOST_REPEATS]
+    return answers
+
+
+def _set_in(cells: Iterable[Cell]) -> Answers:
     answers: Answers = {}
     for source, body in parsed(cells):
         values: dict[str, object]
@@ -122,14 +134,17 @@ class AnswersTo(Mapping[str, object]):
     """One question's answers, under the names of its parts in any letter case."""
 
     def __init__(self, label: str, answers: Answers, parts: Mapping[str, Part]) -> None:
-        known = {name.lower(): part for name, part in parts.items()}
-        self._values = {}
-        for name, values in answers.items():
-            if (short := name.removeprefix(f"{label}_")) != name:
-                self._values[short] = _meant(name, values, known.get(short))
+        self._label, self._parts = label, {name.lower(): part for name, part in parts.items()}
+        own = (name for name in answers if name.startswith(f"{label}_"))
+        self._values = {name.removeprefix(f"{label}_"): answers[name] for name in own}
 
     def __getitem__(self, name: str) -> object:
-        return self._values[name.lower()]
+        short = name.lower()
+        return _meant(f"{self._label}_{name}", self._values[short], self._parts.get(short))
+
+    @property
+    def written(self) -> list[str]:
+        return [name for name, values in self._values.items() if not all(map(is_blank, values))]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -139,12 +154,17 @@ class AnswersTo(Mapping[str, object]):
 
 
 def _meant(name: str, values: list[object], part: Part | None) -> object:
-    """The one answer among blanks, damaged cells and repeats."""
+    """The one answer among blanks, damaged cells, and whole or partial repeats."""
     given = [value for value in values if not is_blank(value)]
     sound = [value for value in given if not isinstance(value, Unreadable)]
     if len(sound) < 2:
         return next(iter(sound or given), None)
     readings = [part.read(value) if part else [value] for value in sound]
-    if any(reading != readings[0] for reading in readings) and any(v != sound[0] for v in sound):
+    filled = [
+        {i: c for i, c in enumerate(r) if not (c is None or isinstance(c, Unreadable))}
+        for r in readings
+    ]
+    fullest = max(range(len(sound)), key=lambda i: len(filled[i]))
+    if any(filled[fullest].get(i) != cell for each in filled for i, cell in each.items()):
         raise Conflict(f"{name} has different answers in different cells.")
-    return sound[0]
+    return sound[fullest]

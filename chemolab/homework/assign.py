@@ -17,7 +17,7 @@ from chemolab.homework.plan import Item, Plan
 from chemolab.homework.roster import folded
 from chemolab.homework.storage import file_name, write_file
 from chemolab.inputs import InputError, listed
-from chemolab.practice.question import exercise
+from chemolab.practice.question import Question, exercise
 from chemolab.practice.tasks import TASKS
 from chemolab.practice.topic import Problem
 
@@ -88,24 +88,34 @@ def _enrol(key: Key, roster: dict[str, str], progress: Progress) -> Key:
                 "have dropped the zeros: format that column as text, and put them back."
             )
     students = {folded(student.id): student for student in key.students}
-    taken = {json.dumps(p) for student in key.students for p in student.problems.values()}
+    by_hand = [item for item in key.plan.items if not item.is_task]
+    taken = {text for s in key.students for item in by_hand for text in _traits(s.question(item))}
     for id, name in progress(list(roster.items()), "Drawing"):
         if known := students.get(folded(id)):
             students[folded(id)] = replace(known, name=name)
         else:
-            problems = {i.label: _own_problem(i, taken) for i in key.plan.items if not i.is_task}
+            problems = {i.label: _own_problem(i, taken) for i in by_hand}
             students[folded(id)] = Student(id, name, new_paper_number(), problems)
-    order = map(folded, roster) if len(roster) == len(students) else students
+    is_whole_class = len(in_roster & {folded(s.id) for s in key.students}) > len(key.students) / 2
+    order = dict.fromkeys([*map(folded, roster), *students] if is_whole_class else students)
     return replace(key, students=[students[id] for id in order])
 
 
 def _own_problem(item: Item, taken: set[str]) -> Problem:
+    """Numbers that nobody has and, while there are such, answers that nobody has."""
+    drawn = []
     for _ in range(REDRAWS):
-        problem = exercise(item.name, SystemRandom().getrandbits(64)).problem
-        if (text := json.dumps(problem)) not in taken:
+        question = exercise(item.name, SystemRandom().getrandbits(64))
+        drawn.append(([text in taken for text in _traits(question)], question))
+        if not any(drawn[-1][0]):
             break
-    taken.add(text)
-    return problem
+    question = min(drawn, key=lambda each: each[0])[1]
+    taken.update(_traits(question))
+    return question.problem
+
+
+def _traits(question: Question) -> list[str]:
+    return [json.dumps(question.problem), json.dumps(question.key)]
 
 
 def _changes(old: Key, key: Key, roster: dict[str, str], folder: Path) -> Iterator[str]:

@@ -12,6 +12,7 @@ from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
+from chemolab.data.cells import as_text
 from chemolab.homework.storage import CLUTTER
 from chemolab.inputs import InputError
 
@@ -19,6 +20,7 @@ MB = 1_000_000
 LARGEST = 20 * MB  # a notebook, or a student's own zip
 DOWNLOAD = (20_000, 4_000 * MB)  # the most files, and bytes unpacked, for a whole class
 OWN_ZIP = (200, 100 * MB)
+UTF_8 = 0x800  # the flag by which a zip says that a name is in UTF-8
 BROKEN = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -40,6 +42,8 @@ class Entry:
     def files(self) -> Iterator[File]:
         """Itself, or if it is a zip, what it holds."""
         file = self._read()
+        if self.name.lower().endswith((".rar", ".7z")):
+            file = File(file.name, fault="is an archive, but not a zip: unpack it")
         if file.fault or not self.name.lower().endswith(".zip"):
             yield file
             return
@@ -135,5 +139,14 @@ def _members(archive: zipfile.ZipFile, prefix: str, limits: tuple[int, int]) -> 
             continue
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             fault = "is packed by an unusual method"  # whose output could not be bounded
-        found.append(Entry(prefix + member.filename, partial(archive.open, member), fault))
+        found.append(Entry(prefix + _name(member), partial(archive.open, member), fault))
     return found
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Windows and macOS pack names in their own encodings, which zipfile takes for DOS's."""
+    if member.flag_bits & UTF_8 or member.filename.isascii():
+        return member.filename
+    return (
+        as_text(member.filename.encode("cp437", "replace"), ["utf_8", "gb18030"]) or member.filename
+    )

@@ -4,6 +4,7 @@ Their trial calls, plots and widgets are left behind, so those can neither fail 
 """
 
 import ast
+import builtins
 import symtable
 import sys
 import warnings
@@ -11,9 +12,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from chemolab.homework.answers import DEFINED, Cell, Conflict, parsed
+from chemolab.inputs import listed
 from chemolab.practice.reading import Unreadable
 
 ALLOWED = frozenset({*sys.stdlib_module_names, "numpy"})
+BUILTINS = frozenset(name for name in dir(builtins) if not name.startswith("_"))
+UNHIDE = "vars().update(__import__('builtins').__dict__)"
+UNSAID = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
 
 
 @dataclass(frozen=True)
@@ -29,11 +34,11 @@ class Definitions:
 
     def __init__(self, cells: Iterable[Cell]) -> None:
         self._ways: dict[str, list[tuple[Statement, ...]]] = {}
-        self._damaged: dict[str, Unreadable] = {}
+        self.damaged: dict[str, Unreadable] = {}
         self._empty: set[str] = set()
         for source, body in parsed(cells):
             if isinstance(body, Unreadable):
-                self._damaged |= dict.fromkeys(DEFINED.findall(source), body)
+                self.damaged |= dict.fromkeys(DEFINED.findall(source), body)
                 continue
             self._empty |= {n.name for n in body if isinstance(n, ast.FunctionDef) and _is_empty(n)}
             here: dict[str, list[Statement]] = {}
@@ -44,11 +49,11 @@ class Definitions:
                 self._ways.setdefault(name, []).append(tuple(statements))
 
     def __contains__(self, name: str) -> bool:
-        return name in self._ways or name in self._damaged or name in self._empty
+        return name in self._ways or name in self.damaged or name in self._empty
 
     def program(self, function: str) -> list[Statement]:
         """The statements that the function needs, in an order that works. None if unwritten."""
-        if function not in self._ways and function not in self._damaged:
+        if function not in self._ways and function not in self.damaged:
             return []
         seen: set[str] = set()
         try:
@@ -62,9 +67,13 @@ class Definitions:
             return
         seen.add(name)
         ways = list(dict.fromkeys(self._ways.get(name, [])))
-        if not ways and name in self._damaged:
-            raise self._damaged[name]
+        if not ways and name in self.damaged:
+            raise self.damaged[name]
+        if not ways and name in UNSAID:  # the import may be in a cell that was deleted
+            yield from _statements(ast.parse(UNSAID[name]).body)
         if len(ways) > 1 and not all(statement.module for way in ways for statement in way):
+            if name in BUILTINS:
+                return
             raise Conflict(f"{name} is defined differently in different cells.")
         for statement in (statement for way in ways for statement in way):
             if name != "*" or statement.module in ALLOWED:
@@ -73,11 +82,26 @@ class Definitions:
                 yield statement
 
 
-def forbidden(program: list[Statement]) -> list[str]:
-    """The modules that a program imports and that the marker lacks."""
-    nodes = (node for statement in program for node in ast.walk(ast.parse(statement.source)))
-    modules = {each.module for node in nodes for each in _imports(node)}
-    return sorted(modules - ALLOWED)
+def hides_builtins(program: list[Statement]) -> bool:
+    return any(statement.sets & {*BUILTINS, "*"} for statement in program)
+
+
+def flaw(program: list[Statement], function: str) -> str:
+    """What would stop the program, as far as reading it can tell."""
+    trees = [ast.parse(statement.source) for statement in program]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    if modules := {each.module for node in nodes for each in _imports(node)} - ALLOWED:
+        return (
+            f"It uses {listed(sorted(modules))}. Only NumPy and Python's own modules are allowed."
+        )
+    known = {*BUILTINS, *(name for statement in program for name in statement.sets)}
+    unknown = {name for statement in program for name in statement.uses} - known
+    if unknown and "*" not in known:
+        return f"It uses {listed(sorted(unknown), 3)}, which no cell defines or may import."
+    own = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == function]
+    if own and not any(isinstance(node, ast.Return) for node in ast.walk(own[-1])):
+        return "It has no return inside it. Printing a result does not return it."
+    return ""
 
 
 def _is_empty(function: ast.FunctionDef) -> bool:
@@ -95,6 +119,9 @@ def _statements(body: list[ast.stmt]) -> Iterator[Statement]:
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue  # Python could not run it either
             sets = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+            match node:
+                case ast.Assign([ast.Subscript(ast.Name(name))]):  # as in weights["p"] = 2
+                    sets.add(name)
             yield Statement(source, frozenset(sets), frozenset(_globals_used(table)))
 
 

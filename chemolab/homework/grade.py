@@ -62,14 +62,18 @@ def grade(
             path.write_text(feedback_page(key.plan, done), "utf-8", "replace")
         write_gradebook(draft, key.plan, results)
         (draft / "report.html").write_text(class_report(key.plan, results, strays), "utf-8")
-        earlier = publish(draft, marks, [r.student.id for r in results if r.status == "graded"])
+        totals = {r.student.id: r.total for r in results if r.total is not None}
+        earlier = publish(draft, marks, totals, corrections)
 
     statuses = Counter(result.status for result in results)
     yield ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) + "."
-    if strays:
-        yield f"Files that match nobody: {listed((stray.name for stray in strays), 5)}."
+    if reasons := [f"{stray.name} {stray.fault or stray.doubt}" for stray in strays]:
+        yield f"Files that match nobody: {listed(reasons, 3)}."
     if earlier:
-        yield f"The earlier marks hold edits or totals that these lack. They are kept in {earlier}."
+        yield (
+            "The earlier marks hold edits, or totals that are now lower or gone. They are kept "
+            f"in {earlier}."
+        )
     yield f"The marks are in {marks}. Start with report.html."
 
 
@@ -124,15 +128,19 @@ def _named(name: str, id: str, submissions: list[Submission]) -> Submission:
             f"The corrections choose the file {name} for {id}, and {len(found)} submissions have "
             "that name. Write it as the report does."
         )
+    if [owner.id for owner in found[0].owners] not in ([], [id]) and not found[0].doubt:
+        owner = found[0].owners[0].id
+        raise InputError(f"The corrections choose the file {name} for {id}, but it is {owner}'s.")
     return found[0]
 
 
 def _hints(strays: list[Submission], key: Key) -> dict[str, list[str]]:
     """A file's name decides nothing, but it may tell the teacher where to look."""
     hints: dict[str, list[str]] = {}
+    by_name = {student.name: student for student in key.students}
     for stray in strays:
-        named = filter(None, map(key.with_id, re.findall(r"[A-Za-z0-9]{3,}", stray.name)))
-        for id in {student.id for student in named}:
-            text = f"{stray.name} has this id in its name, but {stray.fault or stray.doubt}."
+        ids, names = re.findall(r"[A-Za-z0-9]{3,}", stray.name), re.split(r"[/_.]", stray.name)
+        for id in {s.id for s in [*map(key.with_id, ids), *map(by_name.get, names)] if s}:
+            text = f"{stray.name} may be theirs, by its name, but {stray.fault or stray.doubt}."
             hints.setdefault(id, []).append(text)
     return {id: texts[:3] for id, texts in hints.items()}

@@ -1,11 +1,12 @@
 """Marking one notebook, question by question."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from chemolab.homework.answers import AnswersTo, Conflict
-from chemolab.homework.functions import forbidden
+from chemolab.homework.functions import UNHIDE, flaw, hides_builtins
 from chemolab.homework.key import Key, Student
-from chemolab.homework.matching import Program, Submission
+from chemolab.homework.matching import Submission
 from chemolab.homework.pages import function_name
 from chemolab.homework.plan import Item
 from chemolab.homework.sandbox import CPU_SECONDS, CannotRun, Job, Results, Sandbox
@@ -14,7 +15,7 @@ from chemolab.practice.marking import Mark
 from chemolab.practice.programming import Check, agrees, failed, passed
 from chemolab.practice.question import Question
 from chemolab.practice.reading import Unreadable
-from chemolab.practice.tasks import TASKS
+from chemolab.practice.tasks import TASKS, Call
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Marker:
         for item in self.key.plan.items:
             try:
                 if item.is_task:
-                    outcome = self._by_program(item, work.programs.get(item.name), tried)
+                    outcome = self._by_program(item, work, tried)
                 else:
                     outcome = _by_hand(item, student.question(item), work)
             except Conflict as error:
@@ -56,22 +57,33 @@ class Marker:
         return outcomes
 
     def _try_programs(self, work: Submission) -> dict[Item, Results] | CannotRun:
-        jobs = {}
+        if isinstance(self.sandbox, CannotRun):
+            return self.sandbox
+        jobs, again = {}, {}
         for item, calls in self.calls.items():
             if isinstance(program := work.programs.get(item.name), list) and program:
                 arguments = [[*call.arguments.values()] for call in calls]
-                jobs[item] = Job([s.source for s in program], function_name(item.name), arguments)
-        if isinstance(self.sandbox, CannotRun):
-            return self.sandbox
+                jobs[item] = job = Job(
+                    [s.source for s in program], function_name(item.name), arguments
+                )
+                if hides_builtins(program):
+                    again[item] = job._replace(program=[*job.program, UNHIDE])
         try:
-            return dict(zip(jobs, self.sandbox.run([*jobs.values()]), strict=True))
+            results = iter(self.sandbox.run([*jobs.values(), *again.values()]))
         except CannotRun as error:
             return error
+        tried = {item: next(results) for item in jobs}
+        # The function may have been written before another cell took the name sum or max.
+        return tried | {
+            i: r
+            for i, r in zip(again, results, strict=True)
+            if _agreeing(r, self.calls[i]) == len(self.calls[i])
+        }
 
     def _by_program(
-        self, item: Item, program: Program | None, tried: dict[Item, Results] | CannotRun
+        self, item: Item, work: Submission, tried: dict[Item, Results] | CannotRun
     ) -> Outcome:
-        name = function_name(item.name)
+        name, program = function_name(item.name), work.programs.get(item.name)
         if isinstance(program, Conflict):
             raise program
         if isinstance(program, Unreadable):
@@ -83,15 +95,24 @@ class Marker:
         if isinstance(tried, CannotRun):
             return Outcome(item, None, f"Not marked: {tried}", code=code)
         results, calls = tried[item], self.calls[item]
-        for count, call in enumerate(calls):
-            if count == len(results):
-                note = f"Stopped: it ran for over {CPU_SECONDS} seconds, or passed another limit."
-                return Outcome(item, 0, note, code=code, check=failed(call, "nothing", count))
-            if not agrees(results[count].get("value"), call.expected):
-                yours = results[count].get("error") or repr(results[count].get("value"))
-                note = f"It may not use {listed(used)}." if (used := forbidden(program)) else ""
-                return Outcome(item, 0, note, code=code, check=failed(call, str(yours), count))
-        return Outcome(item, item.points, code=code, check=passed(len(calls)))
+        if (count := _agreeing(results, calls)) == len(calls):
+            return Outcome(item, item.points, code=code, check=passed(count))
+        if count == len(results):
+            note = f"Stopped: it ran for over {CPU_SECONDS} seconds, or passed another limit."
+            return Outcome(item, 0, note, code=code, check=failed(calls[count], "nothing", count))
+        yours = str(results[count].get("error") or repr(results[count].get("value")))
+        note = flaw(program, name) or f"Another cell with {name} has a syntax error." * (
+            name in work.damaged
+        )
+        return Outcome(item, 0, note, code=code, check=failed(calls[count], yours, count))
+
+
+def _agreeing(results: Results, calls: list[Call]) -> int:
+    """How many calls, from the first, gave what they should."""
+    pairs = zip(results, calls, strict=False)
+    return sum(
+        takewhile(bool, (agrees(result.get("value"), call.expected) for result, call in pairs))
+    )
 
 
 def _by_hand(item: Item, question: Question, work: Submission) -> Outcome:
@@ -101,13 +122,12 @@ def _by_hand(item: Item, question: Question, work: Submission) -> Outcome:
     faults = {
         "Could not read": mark.unreadable,
         "No cell sets": [name for name in mark.parts if name not in answers],
-        "Nothing asks for": [n for n, given in answers.items() if n not in asked and given],
+        "Nothing asks for": [name for name in answers.written if name not in asked],
     }
     notes = [
         f"{fault} {listed((f'{item.label}_{name[:30]}' for name in names), 4)}."
         for fault, names in faults.items()
         if names
     ]
-    attempted = any(value is not None for value in answers.values())
     points = round(item.points * mark.score + 1e-9, 2)  # halves go up
-    return Outcome(item, points, " ".join(notes), attempted, question, answers, mark)
+    return Outcome(item, points, " ".join(notes), bool(answers.written), question, answers, mark)

@@ -1,6 +1,7 @@
 """Whose work a file is, from what it holds: the id, and the number of the paper."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -17,12 +18,13 @@ Program = list[Statement] | Unreadable | Conflict
 @dataclass(frozen=True)
 class Submission:
     name: str
-    owners: list[Student]  # everyone whom it points to, the one it names first
+    owners: list[Student]  # everyone whom it points to
     fault: str = ""  # why it cannot be read, in words that follow its name
     doubt: str = ""  # why it may not be its owner's work
     answers: Answers = field(default_factory=dict)
     programs: dict[str, Program] = field(default_factory=dict)  # by task, if it is there at all
     digest: bytes = b""  # the same for two copies of the same work
+    damaged: Collection[str] = ()  # the functions in cells with a syntax error
 
 
 def identify(file: File, key: Key) -> Submission:
@@ -50,12 +52,12 @@ def identify(file: File, key: Key) -> Submission:
     elif not owners:
         doubt = "has no id and no paper number"
 
-    programs: dict[str, Program] = {}
-    if tasks := [item.name for item in key.plan.items if item.is_task]:
-        defined = Definitions(cells)
-        programs = {t: _program(defined, t) for t in tasks if function_name(t) in defined}
+    defined, tasks = Definitions(cells if key.trials else []), [i.name for i in key.plan.items]
+    programs = {task: _program(defined, task) for task in tasks if function_name(task) in defined}
     digest = sha256("\0".join(sorted(c.source.strip() for c in cells if c.source.strip())).encode())
-    return Submission(file.name, owners, "", doubt, answers, programs, digest.digest())
+    return Submission(
+        file.name, owners, "", doubt, answers, programs, digest.digest(), defined.damaged
+    )
 
 
 def _is_id(value: object) -> bool:

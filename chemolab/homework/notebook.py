@@ -97,7 +97,9 @@ def _asked(part: Part, labelled: bool) -> list[str]:
             return [f"{part.prompt} Give the letter.", *options]
         case Merge() | Grouping(one_group=True):
             return [f"{part.prompt} Name them in braces: {{..., ...}}"]
-    return [f"{part.prompt} Give each group its own braces: {{..., ...}} {{...}}"]
+    return [
+        f"{part.prompt} Give every group its own braces, a lone sample too: {{..., ...}} {{...}}"
+    ]
 
 
 def _answer(part: Part, labelled: bool, solved: bool) -> str:

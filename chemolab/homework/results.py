@@ -63,10 +63,10 @@ def _choose(
     if chosen:
         return "graded", [f"Marked from {readable[0].name}, as corrected."], readable[0]
     notes += [f"{file.name} {file.doubt}." for file in readable if file.doubt]
-    # A classmate who hands in a copy of this paper does not hold up its owner's mark.
-    own = [file for file in readable if file.owners[0] == student]
+    # A classmate's file that bears this id or paper does not hold up a student who has their own.
+    own = [file for file in readable if len(file.owners) == 1] or readable
     # A damaged notebook may be the later version. A PDF beside the notebook is no rival.
-    rivals = [file for file in files if file.fault and file.fault != "is not a notebook"]
+    rivals = [file for file in files if file.fault and not file.fault.startswith("is not a")]
     if len(own) == 1 and not own[0].doubt and not rivals:
         return "graded", notes, own[0]
     if len(own) + len(rivals) > 1:

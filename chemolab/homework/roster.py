@@ -62,7 +62,11 @@ def read_records(
         first = next((row for rows in sheets.values() for row in rows if any(row)), None)
         raise InputError(
             f"{path.name} has no row with the headings {' and '.join(needed)}. "
-            + (f"It begins: {listed(repr(c)[:30] for c in first)}." if first else "It is empty.")
+            + (
+                f"It begins: {listed(repr(c)[:30] for c in first)}." + " Rename its columns so."
+                if first
+                else "It is empty."
+            )
         )
     return next(iter(found.values()))
 
@@ -92,6 +96,7 @@ def _table(
                 "column as text, and enter the ids again."
             )
         record = {column: _text(cell) for column, cell in cells.items()}
+        record["id"] = re.sub(r'^\'|^="(.*)"$', r"\1", record["id"])  # Excel's ways to keep zeros
         if any(record.values()) and row != header:  # long lists repeat their header
             records[number] = record
     return records

@@ -1,5 +1,6 @@
 """The last cell of a homework notebook: can each answer be read? It cannot know what is right."""
 
+import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,9 +11,17 @@ from IPython.core.getipython import get_ipython
 from chemolab.display.static import frames_html, frames_text
 from chemolab.explain import frame
 from chemolab.explain.frame import Frame, Grid, Sentence
-from chemolab.homework.answers import Answers, AnswersTo, Cell, Conflict, read_answers, read_cells
+from chemolab.homework.answers import (
+    Answers,
+    AnswersTo,
+    Cell,
+    Conflict,
+    parsed,
+    read_answers,
+    read_cells,
+)
 from chemolab.homework.files import LARGEST
-from chemolab.homework.functions import Definitions, forbidden
+from chemolab.homework.functions import Definitions, flaw
 from chemolab.homework.pages import function_name
 from chemolab.inputs import choice, listed
 from chemolab.practice.group_parts import Merge
@@ -27,16 +36,18 @@ READ, BLANK = "Can be read.", "Not answered."
 @dataclass(frozen=True, repr=False)
 class Legibility:
     states: dict[str, str]  # by the name of each answer
+    file: str
     caution: str
 
     @property
     def _frames(self) -> list[Frame]:
         count = sum(state == READ for state in self.states.values())
         title = f"{count} of {len(self.states)} answers can be read"
+        title = f"Not ready to hand in. {title}" if self.caution else f"{title} in {self.file}"
         rows = [[frame.Cell(n), frame.Cell(s)] for n, s in self.states.items() if s != READ]
         blocks: list[frame.Block] = [Grid("", ["answer", "to mend"], rows)] if rows else []
         if self.caution:
-            blocks.append(Sentence(self.caution, tone="caution"))
+            blocks.insert(0, Sentence(self.caution, tone="caution"))
         aside = Sentence("This says nothing about whether they are right.", tone="aside")
         return [Frame(title, [*blocks, aside])]
 
@@ -51,7 +62,8 @@ def check_answers(paper: str, **questions: str) -> Legibility:
     """Read the notebook of this paper as the marker will. `questions` are as in q1="manhattan"."""
     shell = get_ipython()
     history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
-    run, saved = [Cell(source) for source in history], _saved(paper)
+    run, copies = [Cell(source) for source in history], _saved(paper)
+    file, saved = next(iter(copies.items()), ("", []))
     stored = read_answers(saved)
     latest = {name: values[-1:] for name, values in read_answers(run).items()}
     # What has just been run may not be saved yet, but two saved cells that differ still do.
@@ -68,7 +80,7 @@ def check_answers(paper: str, **questions: str) -> Legibility:
         function = function_name(name)
         last = next(([c] for c in reversed(run) if function in Definitions([c])), [])
         states[function] = _program(function, saved or last)
-        if last and states[function] == BLANK != _program(function, last):
+        if last and not _written(function, last) <= _written(function, saved):
             unsaved.append(function)
 
     caution = ""
@@ -79,34 +91,40 @@ def check_answers(paper: str, **questions: str) -> Legibility:
             f"The saved file differs from what you last ran, in {listed(unsaved, 4)}. Only the "
             "saved file is marked: run your cells, save, and check again."
         )
-    return Legibility(states, caution)
+    elif len({str(cells) for cells in copies.values()}) > 1:
+        caution = f"This folder has different copies: {listed(copies, 4)}. Only {file} was checked."
+    return Legibility(states, file, caution)
+
+
+def _written(function: str, cells: list[Cell]) -> set[str]:
+    bodies = [body for _, body in parsed(cells) if isinstance(body, list)]
+    return {ast.dump(s) for body in bodies for s in body if getattr(s, "name", "") == function}
 
 
 def _differs(value: object, saved: list[object]) -> bool:
     return not isinstance(value, Unreadable) and value not in saved
 
 
-def _saved(paper: str) -> list[Cell]:
-    """The newest notebook in this folder that holds the paper's number."""
-    notebooks = [path for path in Path().glob("*.ipynb") if path.is_file()]
+def _saved(paper: str) -> dict[str, list[Cell]]:
+    """The notebooks in this folder that hold the paper's number, the newest first."""
+    notebooks, found = [path for path in Path().glob("*.ipynb") if path.is_file()], {}
     for path in sorted(notebooks, key=lambda path: -path.stat().st_mtime):
         with suppress(OSError, Unreadable):
             if path.stat().st_size <= LARGEST and paper.encode() in (data := path.read_bytes()):
-                return read_cells(data)
-    return []
+                found[path.name] = read_cells(data)
+    return found
 
 
 def _by_hand(label: str, topic: str, answers: Answers) -> Iterator[tuple[str, str]]:
     """Any variant asks for the same steps, so one that is not the student's serves."""
     stand_in = exercise(topic, seed=0)
-    try:
-        given = AnswersTo(label, answers, stand_in.parts)
-    except Conflict as error:
-        yield label, f"{error} Delete all but one."
-        return
+    given = AnswersTo(label, answers, stand_in.parts)
     walk = Walk(TOPICS[topic], stand_in.problem)
     while part := walk.part:
-        cells = part.read(given.get(part.name))
+        try:
+            cells = part.read(given.get(part.name))
+        except Conflict as error:
+            cells = [Unreadable(f"{error} Delete all but one.")]
         fault = next((str(cell) for cell in cells if isinstance(cell, Unreadable)), "")
         blanks = sum(cell is None for cell in cells)
         state = fault or (BLANK if blanks == len(cells) else "Partly answered." if blanks else READ)
@@ -122,6 +140,4 @@ def _program(function: str, cells: list[Cell]) -> str:
         return f"{error} Delete all but one."
     except Unreadable as error:
         return str(error)
-    if modules := forbidden(program):
-        return f"It uses {listed(modules)}. Only NumPy and Python's own modules are allowed."
-    return READ if program else BLANK
+    return flaw(program, function) or (READ if program else BLANK)

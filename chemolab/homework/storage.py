@@ -11,6 +11,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+Totals = dict[str, float]  # by id
 RECEIPT = ".as_written.json"
 CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")  # what systems leave about
 
@@ -43,29 +44,31 @@ def draft_of(path: Path) -> Iterator[Path]:
         shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
 
 
-def publish(draft: Path, marks: Path, graded: Collection[str]) -> Path | None:
+def publish(draft: Path, marks: Path, totals: Totals, corrected: Collection[str]) -> Path | None:
     """Put the new marks in place. Old ones that hold more are kept: the result says where."""
-    (draft / RECEIPT).write_text(json.dumps({"graded": [*graded], "files": _digests(draft)}))
+    (draft / RECEIPT).write_text(json.dumps({"totals": totals, "files": _digests(draft)}))
     if not marks.exists():
         draft.rename(marks)
         return None
     names = (marks.with_name(f"{marks.name}_earlier_{n}") for n in count(1))
     earlier = marks.rename(next(name for name in names if not name.exists()))
     draft.rename(marks)
-    if _holds_more(earlier, graded):
+    if _holds_more(earlier, totals, corrected):
         return earlier
     shutil.rmtree(earlier)
     return None
 
 
-def _holds_more(marks: Path, graded: Collection[str]) -> bool:
-    """Has the teacher changed or added a file, or has someone a total here and none now?"""
+def _holds_more(marks: Path, totals: Totals, corrected: Collection[str]) -> bool:
+    """Has the teacher changed or added a file, or has a total fallen without their say?"""
     try:
         receipt = json.loads((marks / RECEIPT).read_bytes())
     except (OSError, ValueError):
         return True
     untouched = _digests(marks).items() <= receipt["files"].items()
-    return not (untouched and set(receipt["graded"]) <= set(graded))
+    was = receipt["totals"].items()
+    lost = [id for id, total in was if totals.get(id, -1) < total]
+    return not untouched or any(id not in corrected or id not in totals for id in lost)
 
 
 def _digests(folder: Path) -> dict[str, str]:

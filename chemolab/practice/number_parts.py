@@ -1,6 +1,5 @@
 """Parts that are answered in numbers: one, a row, or a triangle of distances."""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chemolab.practice.labels import by_label, table_order
 from chemolab.practice.parts import Boxes, Cells, Layout, Part
-from chemolab.practice.reading import Unreadable, plain, read_number, read_rows
+from chemolab.practice.reading import Unreadable, is_blank, read_number, read_rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,6 +38,8 @@ class Numbers(Part):
     def entries(self, answer: object) -> list[object]:
         if len(self.columns) == 1 and isinstance(answer, str):
             return [answer]
+        if isinstance(answer, str) and (labelled := by_label(answer, [[c] for c in self.columns])):
+            return labelled
         return [entry for row in read_rows(answer, [len(self.columns)]) for entry in row]
 
     def read_cell(self, entry: object) -> float:
@@ -111,16 +113,29 @@ class Triangle(Numbers):
         names = list(self.columns)
         if isinstance(answer, pd.DataFrame) and set(answer.index) == set(answer) == set(names):
             return super().read(answer.loc[names, names])
+        if isinstance(answer, str) and not is_blank(answer):
+            aliases = [*zip(names, self.members or names, strict=True)]
+            both_ways = [
+                [
+                    a + b
+                    for one, other in (pair, pair[::-1])
+                    for a in aliases[one]
+                    for b in aliases[other]
+                ]
+                for pair in self._pairs
+            ]
+            try:
+                if labelled := by_label(answer, both_ways):
+                    return [self._read(entry) for entry in labelled]
+                answer, order = table_order(answer, aliases)
+            except Unreadable as error:
+                return super().read(error)
+            if order:
+                return self._reordered(super().read(answer), order)
         cells = super().read(answer)
         if isinstance(answer, Boxes):  # under our own labels
             return cells
-        readings = [cells]
-        for order in self.other_orders:
-            theirs = {
-                frozenset((order[i], order[j])): x
-                for (i, j), x in zip(self._pairs, cells, strict=True)
-            }
-            readings.append([theirs[frozenset(pair)] for pair in self._pairs])
+        readings = [cells, *(self._reordered(cells, order) for order in self.other_orders)]
 
         def fit(reading: Cells) -> int:
             """Another order is believed only if it explains all, or all but one."""
@@ -130,10 +145,14 @@ class Triangle(Numbers):
 
         return min(readings, key=fit)
 
+    def _reordered(self, cells: Cells, order: Sequence[int]) -> Cells:
+        """The cells of a table whose rows were in this order, in ours."""
+        pairs = (frozenset((order[i], order[j])) for i, j in self._pairs)
+        theirs = dict(zip(pairs, cells, strict=True))
+        return [theirs[frozenset(pair)] for pair in self._pairs]
+
     def entries(self, answer: object) -> list[object]:
         n, count = len(self.columns), len(self._pairs)
-        if isinstance(answer, str):  # without the labels of its rows and columns
-            answer = re.sub(r"(?<![\w.])([Gg]\d+|[A-Z])\b:?", "", plain(answer))
         rows = read_rows(answer, [count, count + n - 1, count + n, n * n])
         flat = [entry for row in rows for entry in row]
         lengths = [len(row) for row in rows if row]

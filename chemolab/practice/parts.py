@@ -115,9 +115,15 @@ class Choice(Part):
         said = plain(entry).casefold().strip("().") if isinstance(entry, str) else None
         letters = dict(zip(ascii_uppercase.lower(), self.options, strict=False))
         words = {plain(option).casefold().strip("()."): option for option in self.options}
-        if said not in (ways := letters | words):
-            short = max(map(len, self.options)) < 15
-            raise Unreadable(f"Expected one of {', '.join(self.options if short else letters)}.")
+        both = {
+            f"{a}{sign} {b}": words[b]
+            for a, b in zip(letters, words, strict=True)
+            for sign in ("", ".", ")", ":")
+        }
+        if said not in (ways := both | letters | words):
+            raise Unreadable(
+                f"Expected a choice's words or its letter: {', '.join(letters).upper()}."
+            )
         return ways[said]
 
     def written(self, value: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 
 LONGEST_NUMBER, LONGEST_ANSWER = 80, 2_000  # characters
 A_NUMBER = "Expected one number, such as 3, -1.5, 3/2 or sqrt(2)."
-SYMBOLS = str.maketrans("−–—×·÷。、", "---**/.,")
+SYMBOLS = str.maketrans("−–—×·÷。、【】", "---**/.,[]", "“”")
 RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
@@ -44,7 +44,9 @@ def plain(text: str) -> str:
     text = re.sub(
         r"(\d*)([½⅓⅔¼¾⅛])", lambda m: repr(int(m[1] or 0) + unicodedata.numeric(m[2])), text
     )
-    return unicodedata.normalize("NFKC", text).translate(SYMBOLS).strip()
+    text = unicodedata.normalize("NFKC", text.replace("——", "—")).translate(SYMBOLS)
+    # The ? of a homework notebook, left beside the answer, and a closing full stop.
+    return re.sub(r"\?(?=[\w{(√+-])|(?<=[\w})])(\?|\.\s*$)", "", text).strip()
 
 
 def read_number(answer: object) -> float:
@@ -64,6 +66,7 @@ def read_number(answer: object) -> float:
 
 def _as_python(text: str) -> str:
     text = re.sub(r".*[=≈]|\s*m?g/(l|kg)$", "", text.lower()).strip()  # as in "s = 6 mg/L"
+    text = re.sub(r"^(\d+) (\d+/\d+)$", r"\1+\2", text)
     text = re.sub(r"sqrt(?=\s*\d)", "√", text)
     if not re.fullmatch(r"(sqrt|[\d\s.,e+\-*/^()√%])*", text):
         raise Unreadable(A_NUMBER)
@@ -113,11 +116,12 @@ def read_rows(answer: object, counts: Iterable[int]) -> list[list[object]]:
             if sum(map(len, rows)) == count:
                 return rows
     found = sum(map(len, readings[0]))
-    raise Unreadable(f"Expected {min(counts)} numbers, and found {found}.")
+    raise Unreadable(f"Expected {min(counts)} number{'s' * (min(counts) > 1)}, and found {found}.")
 
 
 def _text_rows(text: str, separators: str) -> list[list[object]]:
-    text = re.sub(r"\s*([*/^])\s*", r"\1", plain(text))
+    text = re.sub(r"(?i) *m?g/(l|kg)|^[^=(\[]+=\s*(?=[(\[])| +(?=%)", "", plain(text))
+    text = re.sub(r"\s*([*/^])\s*", r"\1", text)
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
     lines = (line.strip(" ,\t\r") for line in re.split(r"[;\n\[\]{}]", text))
@@ -133,7 +137,7 @@ def read_groups(
     text = re.sub(r"\b(and|with|to)\b|[和与]", "+", text)
     text = re.sub(r"\s*(->|→)\s*g\d+", "", text)
     # "G7 = ..." names the result. That only matters for the order of several.
-    _, *named = re.split(r"g(\d+)\s*=(?=\s*[\w{(\[])", text)
+    _, *named = re.split(r"g(\d+)\s*[=:](?=\s*[\w{(\[])", text)
     if named and not _.strip():
         pairs = sorted(zip(map(int, named[::2]), named[1::2], strict=True))
         text = ";".join(body for _, body in pairs)

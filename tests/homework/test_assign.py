@@ -85,6 +85,8 @@ def test_a_late_enrolment_leaves_the_others_untouched(scaling):
     said = scaling.assign(plan("autoscaling", "manhattan"), ["later"]).output
     assert "still in the key: 001, late, 002, 003" in said
     assert read_key(scaling.folder).students[:4] == students
+    scaling.assign(plan("autoscaling", "manhattan"), ["new", "003", "002", "001"])
+    assert [s.id for s in read_key(scaling.folder).students][:4] == ["new", "003", "002", "001"]
 
 
 def test_a_key_is_never_replaced(scaling):

@@ -76,6 +76,8 @@ def test_a_cell_that_became_text_or_was_repeated_still_counts(scaling):
     work = scaling.solved("001")
     work.cell("^q1_z")["cell_type"] = "markdown"
     work.add(f"q1_mean = {scaling.question('001').key['mean']}.0").add("q1_s = ?").add("q2_D = '?'")
+    work.add("q1_x = 1").add("q1_x = 2").add("q1_s = float(q1_s)").add("q1_mean = -1", "markdown")
+    work.add(f"q2_gaps = '{scaling.question('001', 2).key['gaps'][0]}, ?, ?'")
     scaling.hand_in("a", work)
     assert standing(scaling.grade())["001"] == FULL
 
@@ -148,6 +150,10 @@ def test_a_classmates_paper_under_ones_own_id(scaling):
     rows = scaling.grade()
     assert standing(rows) == {"001": FULL, "002": REVIEW, "003": MISSING}
     assert "mixes the ids or papers of 002 and 001" in rows["002"]["note"]
+    scaling.hand_in("c", scaling.solved("002"))
+    assert standing(scaling.grade())["002"] == FULL
+    scaling.correct("003,,,a,")
+    assert "it is 001's" in refusal(command("grade", scaling.folder, scaling.inbox))
     assert "002" not in scaling.feedback("001").split("<main")[1].split("<section")[0]
 
 
@@ -171,7 +177,7 @@ def test_files_that_match_nobody_are_listed(scaling):
     scaling.hand_in("good", scaling.solved("001"))
     rows = scaling.grade()
     assert standing(rows) == {"001": FULL, "002": MISSING, "003": MISSING}
-    assert "hw_002.ipynb has this id in its name" in rows["002"]["note"]
+    assert "hw_002.ipynb may be theirs" in rows["002"]["note"]
     assert "Files that match nobody: 4" in scaling.report and "&lt;b&gt;.pdf" in scaling.report
 
 
@@ -242,6 +248,8 @@ def test_regrading_keeps_marks_that_were_edited_or_would_be_lost(scaling):
     assert standing(grades(scaling.folder / "marks_earlier_2"))["001"] == FULL
     assert "marks_earlier_2" in scaling.said.output
     assert [*standing(scaling.grade(late, source=first)).values()] == [FULL, FULL, MISSING]
+    scaling.grade(source=scaling.folder / "students")  # by mistake: all are blank
+    assert standing(grades(scaling.folder / "marks_earlier_3"))["002"] == FULL
 
 
 def test_an_interruption_leaves_the_old_marks_and_the_submissions(scaling, monkeypatch):

@@ -32,6 +32,7 @@ def workbook(tmp_path, **sheets):
         CLEAN.replace("id,name", "学号,姓名"),
         CLEAN.replace("id,name", "Student ID,姓 名 (Name)"),
         CLEAN.replace(",", " , ").replace("\n", "\n\n"),
+        CLEAN.replace("007", '="007"').replace("2021", "'2021"),
         "Chemometrics 2027\n\n" + CLEAN + ",\n,\n",
         "序号,姓名,学号\n1,张三,007\n2,李四,2021002\n3,Ann O'Neil,NA",
     ],

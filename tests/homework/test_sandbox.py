@@ -122,6 +122,20 @@ def test_only_what_the_function_needs_is_run(sandbox, programming):
 
 
 @pytest.mark.parametrize(
+    "cells",
+    [
+        [f"def my_distance(x, y):\n{RIGHT}", "sum = 3 + 4"],
+        [f"def my_distance(x, y):\n{RIGHT}", "sum = 0", "sum = 1"],
+        [f"def my_distance(x, y):\n{RIGHT}", "from numpy import *"],
+        ["def my_distance(x, y):\n    return np.linalg.norm(np.subtract(x, y))"],
+        ["W = {}\nW['p'] = 2\nmy_distance = lambda x, y: math.dist(x, y) * W['p'] / 2"],
+    ],
+)
+def test_other_cells_do_not_spoil_a_right_function(sandbox, programming, cells):
+    assert marked(programming, *cells)["total"] == "20"
+
+
+@pytest.mark.parametrize(
     "cell",
     [
         "import chemolab as cl\ndef my_distance(x, y):\n    return cl.distances([x, y]).steps[0].d",

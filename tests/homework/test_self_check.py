@@ -38,6 +38,20 @@ def test_it_says_what_to_mend(room, checked):
         "q1_squares": "Can be read.",
         "q1_s": "Not answered.",
         "q1_z": "Expected 5 numbers, and found 2.",
-        "q2": "q2_heights has different answers in different cells. Delete all but one.",
+        **{f"q2_{name}": "Can be read." for name in ("D0", "merge1", "D1", "merge2", "D2")},
+        "q2_heights": "q2_heights has different answers in different cells. Delete all but one.",
         "my_vote": "It uses scipy. Only NumPy and Python's own modules are allowed.",
     }
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"), [("print(k)", "no return"), ("return Counter(k)", "uses Counter")]
+)
+def test_a_function_that_cannot_work(room, checked, body, advice):
+    work = room.solved("001").type("^def my_vote", f"def my_vote(d, classes, k):\n    {body}")
+    assert advice in checked(work).states["my_vote"]
+
+
+def test_it_warns_of_another_copy(room, checked):
+    room.hand_in("older.ipynb", room.blank("001"))
+    assert repr(checked(room.solved("001"))).startswith("Not ready")

@@ -1,0 +1,64 @@
+"""Labels that a student writes beside numbers. They say which cell each number is for."""
+
+import re
+from collections.abc import Sequence
+
+from chemolab.practice.reading import Unreadable, plain
+
+# G3, C, {C, D}, CD, or G6 = {C, D}
+CLUSTER = r"(?:[Gg]\d+\s*=\s*)?\{[A-Z, ]+\}|[Gg]\d+(?:\s*=\s*[A-Z]+(?=\s*:))?|[A-Z]+"
+LABEL = re.compile(rf"(?<![\w.])({CLUSTER})(?![\w.])\s*[:=]?")
+
+
+def squeezed(label: str) -> str:
+    return re.sub(r"[\W_]|\bto\b|\bwith\b", "", plain(label)).casefold()
+
+
+def by_label(text: str, cells: Sequence[Sequence[str]]) -> list[object] | None:
+    """The entries of "B = 3, A = 5" in the order of the cells, each of which has several names."""
+    places = {squeezed(name): i for i, names in enumerate(cells) for name in names}
+    pairs = re.findall(r"([^=:]+?)\s*[=:]\s*([^\s,;=:]+)(?:\s*m?g/(?:L|kg))?", plain(text))
+    found = [places.get(squeezed(re.sub(r"\b[dD](?=\()", "", label))) for label, _ in pairs]
+    rest = re.split(r"[=:]\s*[^\s,;=:]+(?:\s*m?g/(?:L|kg))?", plain(text))[-1]
+    if len(pairs) < 2 or None in found or rest.strip(" ,;\n"):
+        return None
+    if len(set(found)) < len(found):
+        raise Unreadable("A label is used twice.")
+    entries = dict(zip(found, (value for _, value in pairs), strict=True))
+    return [entries.get(i) for i in range(len(cells))]
+
+
+def table_order(text: str, clusters: Sequence[Sequence[str]]) -> tuple[str, list[int] | None]:
+    """A table without its labels, and the order in which they list the clusters, if they do."""
+    places = {squeezed(name): i for i, names in enumerate(clusters) for name in names}
+    text = re.sub(r"(?m)^[\s|:-]*$|\|", " ", plain(text))  # the rules of a Markdown table
+    text = re.sub(r"(?<!\S)-(?=[ ]*$|[ ]{2})", "?", text, flags=re.MULTILINE)  # a dash for nothing
+    header: list[int | None] = []
+    heads: list[int | None] = []
+    rows: list[str] = []
+    for line in re.split(r"[;\n]", text):
+        named = [places.get(squeezed(label.split("=")[0])) for label in LABEL.findall(line)]
+        if numbers := LABEL.sub(" ", line).strip():
+            heads.append(named[0] if named else None)
+            rows.append(numbers)
+        else:
+            header += named
+    lengths = [len(row.replace(",", " ").split()) for row in rows]
+    if None not in heads and sorted(heads) == list(range(1, len(clusters))) and lengths == heads:  # type: ignore[type-var]
+        # Our own rows, in whatever order.
+        return "\n".join(row for _, row in sorted(zip(lengths, rows, strict=True))), [
+            0,
+            *sorted(lengths),
+        ]
+    listed = (
+        [i for i in heads if i is not None]
+        if None not in heads
+        else [i for i in header if i is not None]
+    )
+    lacking = [i for i in range(len(clusters)) if i not in listed]
+    if len(lacking) > 1 or len(listed) != len(set(listed)):
+        return "\n".join(rows), None
+    # A lower triangle has no row for its first cluster, and no column for its last.
+    is_lower = lengths[:1] <= lengths[-1:]
+    order = lacking + listed if is_lower == (None not in heads) else listed + lacking
+    return "\n".join(rows), order
