@@ -65,3 +65,38 @@ def test_lesson_8_vehicle_glass():
     assert confusion.loc["vehicle_float"].tolist() == [12, 0, 5, 0, 0, 0]
     assert confusion["vehicle_float"].tolist() == [7, 3, 5, 0, 0, 1]
     assert cl.cross_validate(cl.knn, [1, 2, 6, 7, 10, 12], classes=list("AAABBB")).right == 4
+
+
+def test_lesson_9_angles_and_loadings(wine):
+    run = cl.pca([[11, 12], [25, 10], [30, 20], [41, 22], [43, 36]])
+    assert np.degrees(np.arctan2(*run.loadings.to_numpy()[::-1])).round().tolist() == [37, 127]
+    assert run.covariance.S.tolist() == [[169, 108], [108, 106]]
+    loadings = cl.pca(cl.autoscale(wine).table).loadings
+    assert [*loadings["PC1"].nlargest(3).index] == ["flavanoids", "total_phenols", "od280_od315"]
+    assert [*loadings["PC2"].nlargest(2).index] == ["color_intensity", "alcohol"]
+
+
+def test_lesson_10_what_slips_through():
+    spectra = cl.dataset("oregano")
+    training = spectra[spectra.index.str[:3].isin(["Bio", "Drg", "Gad", "Spn"])]
+    model = cl.pca(training.drop(["Drg12", "Drg13"]), 3)
+    distance = model.mahalanobis(spectra[spectra["class"] == "not_oregano"])
+    passed = distance.index[distance <= model.limit()]
+    assert set(passed.str[:3]) == {"Min", "Mix", "Tym"} and "Min02" in passed
+    assert model.residuals(spectra)["Min02"] > model.residuals().max()
+
+
+def test_lesson_11_local_optima():
+    pieces = np.transpose([[1, 1, 2, 2] + [8, 8, 9, 9] * 2, [4, 6, 4, 6, 1, 2, 1, 2, 7, 8, 7, 8]])
+    ends = [cl.kmeans(pieces, 3, [[x, 3], [1, 7], [7, 5]]).sum_of_squares for x in (1, 8)]
+    assert ends == [77, 9]
+    ends = [cl.kmeans([1, 2, 5, 7, 9, 10], 2, [1, x]).sum_of_squares for x in (10, 5)]
+    assert ends == pytest.approx([13.33, 15.25], abs=0.005)
+
+
+def test_lesson_12_selection_and_agreement():
+    six = {"tannin": [1, 2, 3, 5, 6, 7], "colour": [1, 3, 3, 5, 5, 8], "acid": [4, 5, 7, 2, 5, 6]}
+    assert cl.stepwise(pd.DataFrame(six), list("aaabbb")).selected == ["tannin", "acid"]
+    red = cl.dataset("red_wine").drop_duplicates()
+    agreement = cl.cross_table(cl.cluster(cl.autoscale(red).table, "ward").cut(groups=3), red)
+    assert round(agreement.adjusted_rand, 2) == 0.01 and agreement.table.all(axis=None)

@@ -16,9 +16,11 @@ from chemolab.algorithms.classifier import (
     as_priors,
     as_training,
 )
-from chemolab.algorithms.lda import LDA, NO_WIDTH, NearestMean, class_means, per_spread, trained
+from chemolab.algorithms.lda import LDA, NearestMean, class_means, per_spread, trained
 from chemolab.inputs import InputError, Samples, Table, real_number, whole_number
 from chemolab.run import TIE, Array, Positions, Step
+
+TOLERANCE = 1e-8  # a variable with less of its spread left than this cannot enter
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Tests(Step):
     W: Array  # sum of squares within the classes
     T: Array  # sum of squares in all
     freedom: Positions
-    F: Array  # to remove it if it is selected, or else to enter; NaN if it has nothing of its own
+    F: Array  # to remove it if it is selected, or else to enter; NaN if it cannot enter
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Change(Step):
 def select(known: Training, enter: float, remove: float, most: int) -> Iterator[Change]:
     selected: list[int] = []
     wilks = 1.0
-    while wilks > 0:
+    while True:
         tests = examine(known, selected)
         weakest, strongest = candidates(tests)
         if weakest is not None and tests.F[weakest] < remove * (1 - TIE):
@@ -63,11 +65,11 @@ def examine(known: Training, selected: Sequence[int]) -> Tests:
     units = per_spread(X)
     W = unexplained((X - class_means(X, known.codes)[known.codes]) * units, selected)
     T = unexplained((X - X.mean(axis=0)) * units, selected)
-    W[W < NO_WIDTH**2] = 0
-    freedom = len(X) - classes - len(selected) + np.isin(range(len(W)), selected)
+    inside = np.isin(range(len(W)), selected)
+    freedom = len(X) - classes - len(selected) + inside
     with np.errstate(divide="ignore", invalid="ignore"):
         F = (T - W).clip(0) / (classes - 1) / (W / freedom)
-        F[(T < 1e4 * NO_WIDTH**2) | (freedom < 1)] = np.nan
+        F[((W < TOLERANCE) | (freedom < 1)) & ~inside] = np.nan
         return Tests(tuple(selected), W / units**2, T / units**2, freedom, F)
 
 
@@ -153,6 +155,11 @@ def stepwise(
     if most is not None and whole_number("most", most) < 1:
         raise InputError(f"most must be 1 or more, not {most}.")
     as_priors(priors, known.labels)
+    first = examine(known, [])
+    if (fixed := np.flatnonzero(np.isnan(first.F) & (first.T > 0))).size:
+        trained(
+            replace(known, samples=_only(known.samples, [fixed[0]])), priors, None
+        )  # it says why
     steps = tuple(select(known, enter, remove, most or len(known.codes)))
     columns: list[int] = []
     for step in steps:

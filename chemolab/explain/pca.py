@@ -129,7 +129,7 @@ class PCAStory(Story[PCA]):
         ]
         if m <= BY_HAND:
             blocks.append(
-                corner("Loadings, p", self.variables, self.pcs[:SHOWN], self.P[:, :SHOWN], True)
+                corner("Loadings", self.variables, self.pcs[:SHOWN], self.P[:, :SHOWN], True)
             )
         blocks.append(
             Working(

@@ -35,9 +35,9 @@ class PlacingStory(Story[Placing]):
         )
 
     def opening(self) -> Frame:
-        text = "The known samples gave a mean, and principal components: {count}. They stay fixed."
+        text = "The model is the known samples' mean and principal components. It stays fixed."
         sample = corner("", [self.name], self.run.sample.variables, self.run.sample.X)
-        return Frame("Start", [Sentence(say(text, count=len(self.t))), sample])
+        return Frame("Start", [Sentence(text), sample])
 
     def worked(self, k: int) -> Frame:
         return (self._centring, self._scores, self._distance, self._verdict)[k - 1]()

@@ -127,7 +127,7 @@ class StepwiseStory(Story[Stepwise]):
         header = ["step", "in", "entered", "removed", "partial R²", "F", "p", "Wilks' Λ"]
         tests = examine(self.run.training, self.run.columns)
         if (best := candidates(tests)[1]) is None:
-            text = "No other variable holds anything that the selected ones lack."
+            text = "No other variable has any spread of its own left within the classes."
         elif tests.F[best] < self.run.enter:
             text = "The best of the rest, {name}, has F = {F}, which is too little to enter."
         else:

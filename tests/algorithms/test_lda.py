@@ -80,6 +80,13 @@ def test_selection_inside_the_folds_finds_nothing_in_noise():
     assert np.mean(honest) < 0.6 < 0.8 < np.mean(leaky)
 
 
+def test_selection_stops_short_of_a_perfect_fit():
+    for seed in range(10):
+        X, y = np.random.default_rng(seed).normal(size=(12, 300)), np.tile([0, 1], 6)
+        run = cl.stepwise(X, y)
+        assert len(run.selected) <= 10 and list(run.predict(X)) == list(y)
+
+
 def test_with_nothing_selected_nothing_is_decided():
     run = cl.stepwise([1, 2, 1, 2], list("aabb"))
     assert run.selected == [] and run.predict([1]).isna().all()
