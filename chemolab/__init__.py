@@ -1,9 +1,12 @@
 """Pattern recognition for chemometrics, with every calculation showing its work."""
 
+from chemolab.algorithms.art import art
+from chemolab.algorithms.backprop import backprop
 from chemolab.algorithms.choose_k import choose_k, silhouette
 from chemolab.algorithms.cluster import cluster
 from chemolab.algorithms.cross_table import cross_table
 from chemolab.algorithms.cross_validation import cross_validate
+from chemolab.algorithms.descend import descend
 from chemolab.algorithms.distances import distances
 from chemolab.algorithms.kmeans import kmeans
 from chemolab.algorithms.knn import knn
@@ -12,6 +15,7 @@ from chemolab.algorithms.learning_machine import learning_machine
 from chemolab.algorithms.pca import pca
 from chemolab.algorithms.pnn import pnn
 from chemolab.algorithms.scaling import autoscale, range_scale, snv
+from chemolab.algorithms.som import som
 from chemolab.algorithms.stepwise import stepwise
 from chemolab.data import dataset
 from chemolab.display import explore
@@ -25,7 +29,9 @@ from chemolab.practice.question import exercise, exercise_topics
 
 __all__ = [
     "InputError",
+    "art",
     "autoscale",
+    "backprop",
     "check",
     "check_answers",
     "choose_k",
@@ -33,6 +39,7 @@ __all__ = [
     "cross_table",
     "cross_validate",
     "dataset",
+    "descend",
     "distances",
     "exercise",
     "exercise_topics",
@@ -49,6 +56,7 @@ __all__ = [
     "save",
     "silhouette",
     "snv",
+    "som",
     "source",
     "stepwise",
 ]

@@ -90,7 +90,8 @@ def as_samples(table: Table, *, fewest: int = 2, most: int | None = None) -> Sam
     X = _numbers(frame)
     if len(X) < fewest:
         raise InputError(
-            f"The table has only {len(X)} sample, and at least {fewest} are needed. "
+            f"The table has only {len(X)} sample{'s' * (len(X) > 1)}, and at least {fewest} "
+            "are needed. "
             "Samples go in rows, variables in columns."
         )
     return Samples(X, frame.index, frame.columns, classes, has_header)

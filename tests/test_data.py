@@ -15,6 +15,7 @@ SHAPES = {
     "chromatograms": (4, 3299, 0),
     "blends": (29, 3, 4),
     "blends_unknown": (22, 3, 0),
+    "letters": (26, 35, 26),
 }
 
 

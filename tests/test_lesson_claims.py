@@ -83,7 +83,7 @@ def test_lesson_10_what_slips_through():
     distance = model.mahalanobis(spectra[spectra["class"] == "not_oregano"])
     passed = distance.index[distance <= model.limit()]
     assert set(passed.str[:3]) == {"Min", "Mix", "Tym"} and "Min02" in passed
-    assert model.residuals(spectra)["Min02"] > model.residuals().max()
+    assert [*passed[model.residuals(spectra.loc[passed]) > model.residuals().max()]] == ["Min02"]
 
 
 def test_lesson_11_local_optima():
@@ -99,4 +99,5 @@ def test_lesson_12_selection_and_agreement():
     assert cl.stepwise(pd.DataFrame(six), list("aaabbb")).selected == ["tannin", "acid"]
     red = cl.dataset("red_wine").drop_duplicates()
     agreement = cl.cross_table(cl.cluster(cl.autoscale(red).table, "ward").cut(groups=3), red)
+    assert round(agreement.table.sum().max() / len(red), 2) == 0.47
     assert round(agreement.adjusted_rand, 2) == 0.01 and agreement.table.all(axis=None)

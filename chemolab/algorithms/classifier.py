@@ -64,6 +64,33 @@ def as_training(table: Table, classes: Labels | None, most: int | None = None) -
     return Training(samples, codes, labels)
 
 
+def as_measured(table: Table, target: Any) -> tuple[Samples, Samples]:
+    """The samples, and one or more measured properties of each."""
+    table, target = split_off(table, target, "target")
+    samples = as_samples(table, fewest=1)
+    if isinstance(target, pd.DataFrame) or np.array(target, dtype=object).ndim == 2:
+        given = as_samples(target, fewest=1)
+        named = isinstance(target, pd.DataFrame)
+        columns = {
+            v: target[v] if named else x for v, x in zip(given.variables, given.X.T, strict=True)
+        }
+        if (
+            named
+            and isinstance(table, pd.DataFrame)
+            and (both := table.columns.intersection(given.variables)).size
+        ):
+            raise InputError(
+                f"{listed(both)} would be both an input and a target. Drop it from one."
+            )
+    else:
+        name = getattr(target, "name", None)
+        columns = {"score" if name == "class" else name or "y": target}
+    values = {
+        name: one_for_each(samples, column, "target").array for name, column in columns.items()
+    }
+    return samples, as_samples(pd.DataFrame(values, samples.names), fewest=1)
+
+
 def check_spelling(labels: pd.Index) -> None:
     spellings = labels.astype(str).str.strip().str.casefold()
     if spellings.has_duplicates:
@@ -88,6 +115,8 @@ def split_off(table: Table, labels: Labels | None, option: str) -> tuple[Table, 
 
 def one_for_each(samples: Samples, labels: Labels, what: str) -> pd.Series:
     """A label for each sample: matched by name if the labels have names, or else in order."""
+    if isinstance(labels, Run):
+        raise InputError("This is a whole calculation. Pass its .groups, or its .cut(groups=3).")
     if not pd.api.types.is_list_like(labels, allow_sets=False) or np.ndim(labels) != 1:  # type: ignore[arg-type]
         raise InputError(
             f"Give the {what} of each sample in one flat list, not {labels!r:.40}. "

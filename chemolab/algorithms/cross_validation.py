@@ -20,6 +20,7 @@ from chemolab.algorithms.classifier import (
 from chemolab.inputs import (
     PAIRWISE_LIMIT,
     InputError,
+    Samples,
     Table,
     choice,
     random_generator,
@@ -146,6 +147,10 @@ def cross_validate(
     if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in taken.values()):
         for option in options:
             choice("option", option, [*list(taken)[1:], "scale", "folds", "holdout", "groups"])
+    if "target" in options:
+        raise InputError(
+            "Only classes can be cross-validated. For a property, hold out a test set."
+        )
     table, groups = split_off(table, groups, "groups")
     known = as_training(table, classes, most=PAIRWISE_LIMIT)
     scheme, tests = _split(known, folds, holdout, groups, random_generator(seed))
@@ -177,7 +182,7 @@ def _split(
     if holdout is not None:
         if folds is not None or groups is not None:
             raise InputError("holdout= tests once: use it without folds= and groups=.")
-        return "hold-out", [_held_out(known, holdout, rng)]
+        return "hold-out", [held_out(known.samples, known.codes, holdout, rng, "holdout")]
     rows = np.arange(len(known.codes))
     unit = rows if groups is None else pd.factorize(one_for_each(known.samples, groups, "group"))[0]
     units = [rows[unit == u] for u in range(unit.max() + 1)]
@@ -198,18 +203,22 @@ def _split(
     return "folds" if groups is None else "groups", [rows[fold_of[unit] == f] for f in range(folds)]
 
 
-def _held_out(
-    known: Training, holdout: float | Sequence[Hashable], rng: np.random.Generator
+def held_out(
+    samples: Samples,
+    codes: Positions,
+    holdout: float | Sequence[Hashable],
+    rng: np.random.Generator,
+    option: str,
 ) -> Positions:
-    n = len(known.codes)
+    n = len(codes)
     if isinstance(holdout, Iterable) and not isinstance(holdout, str):
-        test = [known.samples.position(name) for name in holdout]
-    elif 0 < (share := real_number("holdout", holdout)) < 1:
+        test = [samples.position(name) for name in holdout]
+    elif 0 < (share := real_number(option, holdout)) < 1:
         order = rng.permutation(n)
-        each_class = (order[known.codes[order] == c] for c in range(len(known.labels)))
+        each_class = (order[codes[order] == c] for c in range(codes.max() + 1))
         test = [i for own in each_class for i in own[: min(round(share * len(own)), len(own) - 1)]]
     else:
-        raise InputError(f"holdout is a share between 0 and 1, or a list of names; not {holdout}.")
+        raise InputError(f"{option} is a share between 0 and 1, or a list of names; not {holdout}.")
     if not 0 < len(set(test)) < n:
-        raise InputError("holdout must leave some samples to test, and some to train on.")
+        raise InputError(f"{option} must leave some samples to test, and some to train on.")
     return np.unique(test)

@@ -1,7 +1,7 @@
 """k-means: give each sample to its nearest centre, move each centre to its mean, and repeat."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from chemolab.inputs import (
 from chemolab.run import TIE, Array, Positions, Run, Step
 
 MOST_CENTRES, MOST_STARTS = 200, 1_000
+NUMBERED = "or names in quotes, even if they are numbers: ['1', '2']."
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,12 +173,15 @@ def _given(samples: Samples, start: Any, k: int) -> Array:
     if isinstance(start, str):
         raise InputError(f"start is a list of {k} centres or sample names. For k-means++, omit it.")
     if isinstance(start, list | tuple | pd.Index) and all(isinstance(s, str) for s in start):
-        centres = samples.X[[samples.position(name) for name in start]]
+        by_text = replace(samples, names=samples.names.astype(str))
+        centres = samples.X[[by_text.position(name) for name in start]]
     else:
         try:
             centres = as_new_samples(start, samples).X
         except InputError as error:
-            raise InputError(f"start needs a row for each centre. {error}") from error
+            raise InputError(f"start needs a row for each centre, {NUMBERED} {error}") from error
     if len(centres) != k:
-        raise InputError(f"k is {k}, but start gives {len(centres)}.")
+        raise InputError(
+            f"k is {k}, but start gives {len(centres)}. It needs a row for each, {NUMBERED}"
+        )
     return centres

@@ -76,16 +76,17 @@ def inverse_root(known: Training, within: Array, freedom: int) -> Array:
     unseen = np.linalg.norm(between - between @ axes.T @ axes, axis=0) > 100 * NO_WIDTH
     if not units.any():
         raise InputError("All the samples are the same, so nothing can tell the classes apart.")
-    if unseen.any() and len(axes) == freedom:
+    if unseen.any() and len(axes) >= (count := len(np.unique(X, axis=0))) - len(known.labels) > 0:
         raise InputError(
-            f"{len(X):,} samples in {len(known.labels)} classes are too few to find the spread of "
+            f"{count:,} different samples in {len(known.labels)} classes are too few to find "
+            "the spread of "
             f"{X.shape[1]:,} variables. Measure more, or first reduce the variables with cl.pca."
         )
     if unseen.any():
         raise InputError(
             "The classes differ in a direction in which none of them varies, through "
-            f"{listed(known.samples.variables[unseen], 5)}. Is that the class itself, in numbers? "
-            "LDA measures in units of the spread within the classes, so it needs some."
+            f"{listed(known.samples.variables[unseen], 5)}. That alone tells them apart, "
+            "but LDA needs some spread within the classes. Drop it to study the rest."
         )
     return np.asarray(units[:, None] * axes.T * np.sqrt(freedom) / widths)
 
@@ -103,9 +104,9 @@ class Decided(Step):
     far: np.ndarray  # from every class
 
 
-def decide(squares: Array, priors: Array, limit: float | None) -> Decided:
+def decide(squares: Array, priors: Array, limit: float | None, off_plane: Any) -> Decided:
     scores = np.log(priors) - squares / 2
-    far = np.sqrt(squares.min(axis=-1)) > (limit or np.inf)
+    far = ((np.sqrt(squares.min(axis=-1)) > (limit or np.inf)) | off_plane) & (limit is not None)
     tied = (scores >= scores.max(axis=-1, keepdims=True) - TIE).sum(axis=-1) > 1
     winner = np.where(far | tied, UNDECIDED, scores.argmax(axis=-1))
     return Decided(scores, softmax(scores, axis=-1), winner, far)
@@ -156,11 +157,26 @@ class LDA(Classifier[Step]):
 
     def worked(self, sample: Samples) -> "NearestMean":
         squares = self._squares(sample.X)[0]
-        steps = Measured(squares), decide(squares, self.priors.to_numpy(), self.limit)
+        steps = (
+            Measured(squares),
+            decide(squares, self.priors.to_numpy(), self.limit, self.off_plane(sample.X)[0]),
+        )
         return NearestMean(steps, self, sample, *steps)
 
     def _decided(self, X: Array) -> Decided:
-        return decide(self._squares(X), self.priors.to_numpy(), self.limit)
+        return decide(self._squares(X), self.priors.to_numpy(), self.limit, self.off_plane(X))
+
+    def off_plane(self, X: Array) -> np.ndarray:
+        """Which samples break what held for all the known ones: a constant, or a fixed sum."""
+        known, V = self.training.samples.X, self.pooled.whitening
+        if V.shape[0] == V.shape[1]:
+            return np.zeros(len(X), dtype=bool)
+        within = known - self.averaged.means[self.training.codes]
+        gaps = X - known[0]
+        seen = gaps @ V @ (within @ V).T @ within / self.pooled.freedom
+        return np.asarray(
+            (abs(gaps - seen) > 0.1 * np.ptp(known, axis=0) + TIE * abs(known[0])).any(axis=1)
+        )
 
     def _squares(self, X: Array) -> Array:
         means, V = self.averaged.means, self.pooled.whitening
@@ -187,8 +203,8 @@ def lda(
 
 
 def trained(known: Training, priors: Priors, limit: float | None) -> LDA:
-    if limit is not None and real_number("limit", limit) <= 0:
-        raise InputError(f"limit is a distance, and must be more than 0, not {limit}.")
+    if limit is not None and real_number("limit", limit) < 1:
+        raise InputError(f"limit is a distance in standard deviations, 1 or more; not {limit}.")
     if len(known.codes) == len(known.labels):
         raise InputError("Each class has one sample, so the spread within a class is unknown.")
     chosen = as_priors(priors, known.labels)

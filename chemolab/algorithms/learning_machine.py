@@ -167,7 +167,7 @@ def learning_machine(
 
     steps: list[Presentation] = []
     seen, separable, cycled = set(), None, False
-    for step in train(Y, signs.tolist(), _start(start, X.shape[1]), float(rate)):
+    for step in train(Y, signs.tolist(), as_start(start, X.shape[1]), float(rate)):
         if step.pattern == 0:
             done = len(steps) // len(X)
             if done == PATIENCE and passes is None:
@@ -185,7 +185,7 @@ def learning_machine(
     )
 
 
-def _start(start: Sequence[float] | None, m: int) -> Array:
+def as_start(start: Sequence[float] | None, m: int) -> Array:
     if start is None:
         return read_only(np.zeros(m + 1))
     needs = f"start takes {m + 1} numbers: a weight for each variable, and then the constant."

@@ -197,8 +197,8 @@ class PCA(Run[Step]):
     def _check_room(self) -> None:
         if len(self._names) >= len(self.samples) - 1:
             raise InputError(
-                f"{len(self._names)} components put all {len(self.samples)} samples equally far "
-                "from their mean. For a Mahalanobis distance keep a few, as in components=2."
+                f"With every component kept, all {len(self.samples)} samples are equally far from "
+                "their mean. A Mahalanobis distance needs far fewer components than samples."
             )
 
 

@@ -20,7 +20,7 @@ from chemolab.algorithms.lda import LDA, NearestMean, class_means, per_spread, t
 from chemolab.inputs import InputError, Samples, Table, real_number, whole_number
 from chemolab.run import TIE, Array, Positions, Step
 
-TOLERANCE = 1e-8  # a variable with less of its spread left than this cannot enter
+TOLERANCE = 1e-8  # of a variable's sum of squares; with less left, LDA would divide by nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +63,17 @@ def select(known: Training, enter: float, remove: float, most: int) -> Iterator[
 def examine(known: Training, selected: Sequence[int]) -> Tests:
     X, classes = known.samples.X, len(known.labels)
     units = per_spread(X)
-    W = unexplained((X - class_means(X, known.codes)[known.codes]) * units, selected)
+    within = (X - class_means(X, known.codes)[known.codes]) * units
+    W = unexplained(within, selected)
     T = unexplained((X - X.mean(axis=0)) * units, selected)
     inside = np.isin(range(len(W)), selected)
     freedom = len(X) - classes - len(selected) + inside
     with np.errstate(divide="ignore", invalid="ignore"):
         F = (T - W).clip(0) / (classes - 1) / (W / freedom)
-        F[((W < TOLERANCE) | (freedom < 1)) & ~inside] = np.nan
+        # The least that would be left of it, or of a selected variable, if it entered.
+        slopes = np.linalg.lstsq(within[:, selected], within)[0]
+        left = np.vstack([W, 1 / (1 / W[[*selected], None] + slopes**2 / W)]).min(axis=0)
+        F[~((left >= TOLERANCE) & (freedom > 0)) & ~inside] = np.nan
         return Tests(tuple(selected), W / units**2, T / units**2, freedom, F)
 
 

@@ -17,6 +17,7 @@ FILES = {
     "chromatograms": "enzyme_cascade_chromatograms.csv",
     "blends": "blends.csv",
     "blends_unknown": "blends_unknown.csv",
+    "letters": "letters.csv",
 }
 ON_AN_AXIS = {"oregano", "chromatograms"}  # their headers are wavenumbers and retention times
 

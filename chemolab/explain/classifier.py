@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from chemolab.algorithms.classifier import UNDECIDED, Classifier, Training
+from chemolab.algorithms.network import Network
 from chemolab.explain import drawing as draw
 from chemolab.explain.frame import Cell, Grid, Sentence
 from chemolab.explain.sample_map import SampleMap
@@ -66,7 +67,7 @@ def class_map(ax: Axes, known: Training, also: Array | None = None) -> SampleMap
     return samples
 
 
-def regions(samples: SampleMap, model: Classifier[Any]) -> np.ndarray | None:
+def regions(samples: SampleMap, model: Classifier[Any] | Network) -> np.ndarray | None:
     """The class of every point of a map, as an image; None if the map is not the whole space."""
     m = len(samples.samples.variables)
     if m > 2:

@@ -95,7 +95,12 @@ class CrossTableStory(Story[CrossTable]):
 
     def plot(self, ax: Axes, **options: Any) -> None:
         draw.count_table(ax, self.run.table)
-        ax.set_title(say("Adjusted Rand index {index}", index=round(self.run.adjusted_rand, 2)))
+        ax.set_title(
+            say(
+                "Adjusted Rand index {index}\nEach row is shaded by its own shares",
+                index=round(self.run.adjusted_rand, 2),
+            )
+        )
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
         rows, columns = self.run.table.shape

@@ -26,7 +26,7 @@ POOLED = Formula(
     "S = sums of squares and products within the classes / (n − g)",
 )
 MAHALANOBIS = Formula(r"D^2=\mathbf{d}^{\mathsf{T}}\,\mathbf{S}^{-1}\mathbf{d}", "D² = dᵀ S⁻¹ d")
-SCORE = Formula(r"\text{score}=\ln(\text{prior})-\frac{D^2}{2}", "score = ln(prior) − D²/2")
+SCORE = Formula(r"\varphi=\ln(\text{prior})-\frac{D^2}{2}", "φ = ln(prior) − D²/2")
 
 
 def distance_workings(model: LDA, d: Array, name: str, square: float) -> list[Working]:
@@ -113,7 +113,8 @@ class LDAStory(MapStory[LDA]):
         ]
         if rank < m:
             text = (
-                "The {m} variables vary in only {rank} independent directions, as when they sum "
+                "The {m} variables vary in only {rank} independent directions, as when one "
+                "is constant or they sum "
                 "to 100. Distances are measured in those."
             )
             blocks.append(Sentence(say(text, m=m, rank=rank), tone="aside"))
@@ -130,7 +131,7 @@ class LDAStory(MapStory[LDA]):
         blocks: list[Block] = [
             Sentence(
                 say(
-                    "d is the difference of two means; here, {b} less {a}.",
+                    "d is the difference of two means; here, {b} minus {a}.",
                     a=labels[0],
                     b=labels[1],
                 )
@@ -214,22 +215,24 @@ class NearestMeanStory(MapStory[NearestMean]):
         columns = {
             "prior": [Cell(number(prior)) for prior in model.priors],
             "D²": [Cell(number(square)) for square in squares],
-            "score": [
+            "φ": [
                 Cell(number(s), True, "chosen" if c == step.winner else "")
                 for c, s in enumerate(step.scores)
             ],
             "probability": [Cell(percent(p), True, share=p) for p in step.posteriors],
         }
         nearest = float(np.sqrt(squares.min()))
-        if step.far:
+        if step.far and nearest <= (model.limit or 0):
+            text = "The sample is like none of the known classes."
+        elif step.far:
             text = (
                 "Even the nearest mean is {d} away, beyond the limit of {limit}. The sample is "
                 "like none of the known classes."
             )
         elif step.winner == UNDECIDED:
-            text = "The highest scores are equal: undecided."
+            text = "The highest values of φ are equal: undecided."
         else:
-            text = "“{winner}” has the highest score."
+            text = "“{winner}” has the highest φ."
         verdict = say(
             text, d=nearest, limit=model.limit, winner=class_name(self.known, int(step.winner))
         )
@@ -240,6 +243,12 @@ class NearestMeanStory(MapStory[NearestMean]):
                 "probabilities assume that it is of one of these classes."
             )
             blocks.append(Sentence(say(text, d=nearest), True, "caution"))
+        if model.off_plane(self.run.sample.X).item():
+            text = (
+                "It differs from the known samples in a direction in which they never vary, and "
+                "which D cannot count."
+            )
+            blocks.append(Sentence(text, True, "caution"))
         return Frame("The decision", blocks, "Which class gets it?")
 
     def picture(self, ax: Axes, final: bool) -> None:

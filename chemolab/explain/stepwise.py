@@ -146,10 +146,16 @@ class StepwiseStory(Story[Stepwise]):
             )
         else:
             text = (
-                "Each p is that of a winner among many, so it flatters. Cross-validate the "
+                "Each p is that of a winner among many, so it is too small. Cross-validate the "
                 "selection."
             )
             blocks.append(Sentence(text, tone="aside"))
+        if len(self.run.training.codes) < 5 * len(self.run.columns):
+            text = (
+                "There are fewer than 5 samples for each selected variable. Noise alone could "
+                "fit so well."
+            )
+            blocks.append(Sentence(text, tone="caution"))
         return Frame("Summary", blocks)
 
     def scene(self, figure: Figure) -> str:
@@ -182,7 +188,7 @@ class StepwiseStory(Story[Stepwise]):
         ax.set(
             xlim=(0, 1), ylim=(len(steps) + 0.6, -0.6), yticks=range(len(steps) + 1), ylabel="step"
         )
-        ax.set_xlabel("Wilks' Λ: smaller parts the classes better")
+        ax.set_xlabel("Wilks' Λ: smaller separates the classes better")
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
         return 6.0, 1.3 + 0.27 * min(len(self.run.steps), DRAWN)

@@ -101,3 +101,8 @@ def place_of(k: int, count: int) -> str:
 def left_out(first: int, last: int) -> str:
     text = "Steps {first:,} to {last:,} are not shown here; the run's .steps holds them all."
     return say(text, first=first, last=last)
+
+
+def thinned(held: int, count: int) -> str:
+    text = "This shows {held:,} of the {count:,} steps; the run's .steps holds them all."
+    return say(text, held=held, count=count)

@@ -7,6 +7,7 @@ from chemolab.practice.topics import (
     concepts,
     discriminants,
     distances,
+    networks,
     partitions,
     scaling,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "concepts",
     "discriminants",
     "distances",
+    "networks",
     "partitions",
     "scaling",
 ]

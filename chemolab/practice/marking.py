@@ -1,7 +1,7 @@
 """Marking, for practice and homework alike: cell by cell, with errors carried forward."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from chemolab.explain.words import joined, say
@@ -92,7 +92,18 @@ def mark(
     # One number in every box, or a guess at every other step, is no attempt.
     if misses > 2 or (len(numbers) > 3 and len(set(numbers)) == 1):
         marks = list(_mark_parts(topic, problem, key, answers, trusted=False))
+    elif sum("wrong" in each.verdicts for each in marks) > 1:
+        # A wrong number may have been carried with more digits than were written down.
+        for nudge in (-1, 1):
+            other = list(_mark_parts(topic, problem, key, answers, True, nudge))
+            if [each.followed for each in other] == [each.followed for each in marks]:
+                marks = list(map(_kinder, marks, other))
     return Mark({each.part.name: each for each in marks})
+
+
+def _kinder(one: PartMark, other: PartMark) -> PartMark:
+    verdicts = [b if a == "wrong" else a for a, b in zip(one.verdicts, other.verdicts, strict=True)]
+    return replace(one, verdicts=verdicts, mistake=one.mistake if "wrong" in verdicts else None)
 
 
 def _mark_parts(
@@ -101,6 +112,7 @@ def _mark_parts(
     key: Mapping[str, Part],
     answers: Mapping[str, object],
     trusted: bool,
+    nudge: int = 0,
 ) -> Iterator[PartMark]:
     """Errors are carried forward for as long as the attempt is `trusted`."""
     # A student may go on from what they wrote down, or from the unrounded number behind it.
@@ -123,7 +135,7 @@ def _mark_parts(
 
         trusted &= followed
         cells = zip(own, exact.cells(meant), verdicts, strict=True)
-        behind = [m if _stands_for(o, m, v, part) else o for o, m, v in cells]
+        behind = [m if _stands_for(o, m, v, part) else part.nudged(o, nudge) for o, m, v in cells]
         as_written.go_on(part.whole(own) if followed else part.right)
         unrounded.go_on(exact.whole(behind) if followed else part.right)
 

@@ -15,6 +15,11 @@ LESSONS = {
     10: "10_authenticity",
     11: "11_kmeans",
     12: "12_grading_wines",
+    13: "13_gradient_descent",
+    14: "14_backpropagation",
+    15: "15_networks_at_work",
+    16: "16_kohonen_maps",
+    17: "17_incremental_clustering",
 }
 
 
@@ -182,4 +187,52 @@ BETWEEN_FOR_WITHIN = Mistake(
 )
 LARGEST_LAMBDA = Mistake(
     "Largest Λ chosen", "A small Λ is the good one: little spread is left within the classes.", 12
+)
+ERROR_REVERSED = Mistake(
+    "Error reversed", "The error is the line's value minus the measured one, ŷ − y.", 13
+)
+SUM_OF_GRADIENTS = Mistake(
+    "Sum for mean", "The loss is a mean over the samples, so divide by n.", 13
+)
+UPHILL = Mistake("Uphill", "The gradient points uphill. Subtract η times it.", 13)
+NO_MOMENTUM = Mistake("Momentum left out", "Add β times the last change of the weights.", 13)
+ALL_MOMENTUM = Mistake("β left out", "Only the share β of the last change is kept.", 13)
+NOT_SQUASHED = Mistake(
+    "Net input for output", "This is the net input. Put it through the logistic function.", 14
+)
+LOGISTIC_SIGN = Mistake(
+    "Sign in the exponent", "It is exp(−net), so a positive net gives more than 0.5.", 14
+)
+NO_SLOPE = Mistake(
+    "Slope left out", "Multiply by the logistic function's slope, output × (1 − output).", 14
+)
+TARGET_FIRST = Mistake(
+    "t − o for o − t",
+    "Here δ starts from o − t, and the change is subtracted. Some books reverse both.",
+    14,
+)
+UPDATED_WEIGHTS = Mistake(
+    "Updated weights used",
+    "The error goes back through the old weights: they are the ones that made it.",
+    14,
+)
+WINNER_ONLY = Mistake("Winner only", "The winner's neighbours on the map move too, by less.", 16)
+DISTANCE_IN_DATA = Mistake(
+    "Distance between weights", "g counts steps on the map. The weights have no part in it.", 16
+)
+MOVED_AWAY = Mistake(
+    "Moved away", "The gap is x − w, so that the unit moves toward the sample.", 16
+)
+NO_RATE = Mistake("Rate left out", "Multiply the gap by η as well as by h.", 16)
+INTERLEAVED = Mistake(
+    "Order of the pattern", "All the values come first, and then all their complements.", 17
+)
+LARGER_FOR_SMALLER = Mistake(
+    "Larger for smaller", "The sign ∧ keeps the smaller value in each place.", 17
+)
+PRODUCT_FOR_SMALLER = Mistake(
+    "Product for smaller", "The sign ∧ does not multiply. It keeps the smaller value.", 17
+)
+CHOICE_FOR_MATCH = Mistake(
+    "Choice for match", "Dividing by |w| gives the choice value. The match divides by |I|.", 17
 )

@@ -54,6 +54,9 @@ class Numbers(Part):
         )
         return given != 0 and any(near)
 
+    def nudged(self, cell: Any, way: int) -> Any:
+        return cell if cell == round(cell) else cell + way * 0.5 * 10.0**-self.places
+
     def rounded(self, x: float) -> float:
         x = round(x + 1e-12 * np.sign(x).item(), self.places)  # halves go up, as on paper
         return int(x) if x == int(x) else x

@@ -69,6 +69,10 @@ class Part(ABC):
         """Is this cell right but for being rounded too far?"""
         return False
 
+    def nudged(self, cell: Any, way: int) -> Any:
+        """The farthest value, up or down, that would be written as this cell."""
+        return cell
+
     def is_trivial(self, cells: Cells) -> bool:
         """Would this wrong answer spare the student the rest of the work?"""
         return False

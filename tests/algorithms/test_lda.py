@@ -115,6 +115,12 @@ def test_like_none_of_the_known_classes():
     assert "farther than 99.9%" in repr(cl.lda([1, 2, 3, 11, 12, 13], list("aaabbb")).explain(100))
 
 
+def test_a_limit_also_rejects_what_never_varied_before():
+    X, y = np.column_stack([PERCENTAGES, np.full(6, 0.1)]), list("abbaab")
+    new = [[20, 30, 50, 0.1], [20, 30, 50, 50], [20, 30, 90, 0.1]]
+    assert list(cl.lda(X, y, limit=100).predict(new).isna()) == [False, True, True]
+
+
 def test_faults(wine):
     with pytest.raises(cl.InputError, match=r"too few .* cl\.pca"):
         cl.lda(cl.dataset("oregano"))

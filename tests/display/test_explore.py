@@ -145,3 +145,35 @@ def test_placing_centres_in_and_out_of_a_local_optimum():
     explorer.dials["x1"].value = 0
     explorer.dials["x2"].value = 6
     assert "ends at W = 4" in text(explorer.view) and "local optimum" not in text(explorer.view)
+
+
+def test_the_race_at_a_safe_and_at_a_wild_rate():
+    explorer = cl.explore.race([0, 1, 2, 3], [1, 3, 4, 8])
+    assert "diverged" not in text(explorer.view) and "loss is 0.225" in text(explorer.view)
+    explorer.dials["rate"].value = 1
+    assert "diverged" in text(explorer.view)
+
+
+def test_a_curve_is_fitted_again_at_each_change():
+    explorer = cl.explore.curve([-1, -0.5, 0, 0.5, 1], [1, 0.25, 0, 0.25, 1])
+    for dial, value in [("rule", "plain"), ("hidden", 9), ("rate", 5)]:
+        before = text(explorer.view)
+        explorer.dials[dial].value = value
+        assert text(explorer.view) != before
+    assert "diverged" in text(explorer.view)
+
+
+def test_noise_on_the_letters():
+    explorer = cl.explore.letters(cl.backprop(cl.dataset("letters"), hidden=10), noise=0)
+    assert "100.0% of 2,600" in text(explorer.view) and "✗" not in text(explorer.view)
+    explorer.dials["noise"].value = 1
+    assert "✗" in text(explorer.view)
+
+
+def test_vigilance_and_order():
+    explorer = cl.explore.vigilance([0, 0.2, 0.4], 0.75)
+    assert "2 {x1, x2}" in text(explorer.view)
+    explorer.dials["order"].value = -1
+    assert "2 {x3, x2}" in text(explorer.view)
+    explorer.dials["vigilance"].value = 1
+    assert "3 clusters" in text(explorer.view)

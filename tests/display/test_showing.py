@@ -99,6 +99,56 @@ def test_a_map_of_many_variables_says_that_it_shows_principal_components(wine):
     assert np.allclose(ax.lines[0].get_xydata(), cl.pca(table, 2).scores)
 
 
+@pytest.mark.parametrize("m", [1, 2, 13])
+def test_networks_can_be_shown(wine, m):
+    table = cl.range_scale(wine.iloc[::9, : m + 1]).table
+    y, drawn = (
+        wine["hue"][::9].tolist(),
+        lambda run, show: cl.plot(run, show=show).savefig(io.BytesIO(), dpi=30),
+    )
+    networks = [
+        cl.backprop(table, epochs=9, check=0.3),
+        cl.backprop(table, None, [3, 2], target=y, epochs=2, batch=7),
+    ]
+    grid, boxes = cl.som(table, (2, 3), 4), cl.art(table[:9])
+    lines = [cl.descend(table, y, epochs=9, batch=batch) for batch in (None, 1)]
+    for run in (
+        *networks,
+        *(n.explain(table[:1]) for n in networks),
+        *lines,
+        grid,
+        boxes.learn(table[9:]),
+    ):
+        check_showing(run)
+    for network in networks:
+        drawn(network, "fit")
+        drawn(network, "network")
+    for show in ("u_matrix", "planes", "net"):
+        drawn(grid, show)
+
+
+@pytest.mark.parametrize("rate", [3, 1e30, 1e300])
+def test_divergence_is_a_sentence(rate):
+    x, y = [0, 1, 2, 3], [1, 3, 4, 8]
+    for batch in (None, 1):
+        line = cl.descend(x, y, rate=rate, batch=batch)
+        for run in (line, cl.backprop(x, None, 2, "momentum", rate * 9, target=y, batch=batch)):
+            check_showing(run)
+            assert run.diverged and "diverged" in repr(run)
+            assert np.isfinite(run.history).all(axis=None)
+            with pytest.raises(cl.InputError, match="diverged"):
+                run.predict(1)
+
+
+def test_networks_show_odd_names_as_text(odd_names):
+    table = cl.range_scale(odd_names).table
+    network = cl.backprop(table, hidden=2, epochs=3)
+    runs = [network, network.explain(table[3:]), cl.descend(table, "乙醇 $x$", epochs=3)]
+    for run in [*runs, cl.som(table, epochs=2), cl.art(table)]:
+        check_showing(run, figure=len(fonts()) == 3)
+        assert not re.search("<i>x|<b>a", run._repr_html_() + reel(run)["shell"])
+
+
 def classifier_runs(table, sample):
     models = [cl.knn(table, k=3), cl.pnn(table), cl.learning_machine(table, passes=2)]
     return [*models, *(m.explain(sample) for m in models), cl.cross_validate(cl.knn, table)]

@@ -4,6 +4,7 @@ import pytest
 import chemolab as cl
 from chemolab.algorithms.linkage import LINKAGES
 from chemolab.algorithms.metrics import METRICS
+from chemolab.algorithms.optimisers import RULES
 from chemolab.explain import story_of
 from chemolab.explain.frame import Grid, Sentence, Working
 from chemolab.explain.words import number
@@ -71,6 +72,22 @@ def test_the_case_studies_methods_are_worked_rightly():
             cl.cross_table(groups.groups, classes),
         ):
             check_workings(run)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_and_layer_is_worked_rightly(rule):
+    X, y = np.random.default_rng(0).uniform(-1, 1, (4, 2)), [0.1, 0.9, 0.4, 0.3]
+    check_workings(cl.descend(X[:, 0], y, rule, epochs=9, anneal="1/t"))
+    for options in ({"target": y}, {"classes": list("abca"), "bias": False}):
+        network = cl.backprop(X, hidden=[3, 2], rule=rule, epochs=3, **options)
+        check_workings(network)
+        check_workings(network.explain(X[0]))
+
+
+def test_maps_and_resonance_are_worked_rightly():
+    X = np.random.default_rng(0).uniform(0, 1, (9, 2))
+    check_workings(cl.som(X, (2, 3), 2))
+    check_workings(cl.art(X, 0.6, beta=0.5))
 
 
 def test_example_3_reads_as_the_blackboard(example_3):

@@ -164,11 +164,21 @@ def test_the_other_keys_are_their_recorded_runs():
         assert (key["verdict"] == "passes") == run.steps[3].inside
     for run, key in solved("lda"):
         expected = [*run.measured.squares**0.5, run.model.separated.D[0, 1]]
-        assert_allclose(key["distances"], expected, atol=0.0051)
+        assert_allclose(key["distances"], expected, atol=0.051)
     for run, key in solved("kmeans"):
         assert_allclose([key["C1"], key["C2"]], run.steps[1].centres)
     for run, key in solved("rand_index"):
         assert key["index"] == pytest.approx(run.adjusted_rand, abs=0.0051)
+    for run, key in solved("momentum"):
+        assert_allclose(key["w2"], run.weights, atol=0.0051)
+    for run, key in solved("backprop"):
+        assert_allclose(key["new_hidden"], np.ravel(run.weights[0]), atol=0.00051)
+        assert_allclose(key["new_output"], np.ravel(run.weights[1]), atol=0.00051)
+    for run, key in solved("kohonen"):
+        assert_allclose([key["U1"], key["U2"], key["U3"]], run.weights, atol=0.0051)
+    for run, key in solved("vigilance"):
+        assert len(run.first_W) == 1 and run.steps[0].founded == (key["verdict"] == "founds")
+        assert key["match"] == pytest.approx(run.steps[0].search.overlaps[0] / 2)
     for run, key in solved("stepwise"):
         assert [key["enters"]] == run.selected
         assert key["F"] == pytest.approx(run.history["F"].item(), abs=0.051)

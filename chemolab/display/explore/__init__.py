@@ -3,15 +3,20 @@
 from chemolab.display.explore.classifiers import neighbours, own_patterns, spread
 from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
 from chemolab.display.explore.components import axis, centres
+from chemolab.display.explore.networks import curve, letters, race, vigilance
 
 __all__ = [
     "axis",
     "centres",
     "clustering",
+    "curve",
     "distance",
+    "letters",
     "neighbours",
     "own_numbers",
     "own_patterns",
+    "race",
     "spread",
     "threshold",
+    "vigilance",
 ]

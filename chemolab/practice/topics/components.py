@@ -103,12 +103,12 @@ def class_limit(mean: list[int], P: list[list[float]], widths: list[int], new: l
     bands, pcs, limit = ["band 1", "band 2"], ["PC1", "PC2"], round(chi_limit(2, 0.99), 2)
     eigenvalues = np.square(widths, dtype=float)
     story = (
-        "Nine genuine batches of a drug gave this model of two band heights. The limit for the "
+        "The genuine batches of a drug gave this model of two band heights. The limit for the "
         "Mahalanobis distance is {limit}. Does a new batch with {new} pass?"
     )
     rows = [[*mean, ""], *([*p, width] for p, width in zip(P, eigenvalues, strict=True))]
     # Any samples with this mean and these components serve to work the solution.
-    spread = np.array([[2, 0], [-2, 0], [0, 2], [0, -2], *[[0, 0]] * 5]) * widths @ P
+    spread = np.array([[2, 0], [-2, 0], [0, 2], [0, -2], *[[0, 0]] * 4] * 6 + [[0, 0]]) * widths @ P
     yield Setting(
         [
             Sentence(say(story, limit=limit, new=vector(new))),

@@ -31,7 +31,10 @@ def seven_tablets(rng: Random) -> Problem | None:
     new = rng.randint(min(first, second) + 1, max(first, second) - 1)
     x = around(rng, first, 4) + around(rng, second, 3)
     within = np.subtract(x, [first] * 4 + [second] * 3)
-    return {"x": x, "new": new} if 2 * new != first + second and within @ within >= 10 else None
+    s = np.sqrt(within @ within / 5)
+    gaps = abs(np.array([new - first, new - second, first - second]))
+    rounds_alike = all(np.round(gaps / s, 1) == np.round(gaps / round(s, 2), 1))
+    return {"x": x, "new": new} if 2 * new != first + second and s > 1.4 and rounds_alike else None
 
 
 @topic("The nearest mean", lesson=10, draw=seven_tablets)
@@ -76,9 +79,10 @@ def lda(x: list[int], new: int) -> Steps:
     )
     D = yield Numbers(
         "distances",
-        "Find the Mahalanobis distances.",
+        "Find the Mahalanobis distances, to 1 decimal place.",
         gaps / s,
         columns=["new to genuine", "new to fake", "genuine to fake"],
+        places=1,
         hint="With one variable, D is the gap divided by the pooled standard deviation.",
         mistakes=[
             (known.SPREAD_IGNORED, gaps),

@@ -1,0 +1,158 @@
+"""Fuzzy ART: a sample joins the best cluster that is like enough, or else founds its own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from chemolab.inputs import InputError, Samples, Table, as_new_samples, as_samples, real_number
+from chemolab.run import TIE, Array, Positions, Run, Step, read_only
+
+IN_FULL, LISTED = 200, 6  # samples whose search is recorded, and clusters of each search
+MOST_CLUSTERS = 5_000
+
+
+def complement(X: Array) -> Array:
+    """Each value with what it lacks of 1, so that every pattern adds up to the same."""
+    return np.concatenate([X, 1 - X], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Search(Step):
+    """The clusters, in the order of their choice values T."""
+
+    order: Positions
+    overlaps: Array  # |I ∧ w|
+    sizes: Array  # |w|
+    T: Array
+    winner: int | None  # the first to pass the vigilance test
+
+
+def search(W: Array, pattern: Array, vigilance: float, a: float) -> Search:
+    overlaps, sizes = np.minimum(pattern, W).sum(axis=1), W.sum(axis=1)
+    T = overlaps / (a + sizes)
+    order = np.argsort(-T.round(12), kind="stable")  # of equals, the oldest first
+    passing = order[overlaps[order] / pattern.sum() >= vigilance * (1 - TIE)]
+    winner = int(passing[0]) if len(passing) else None
+    return Search(order, overlaps[order], sizes[order], T[order], winner)
+
+
+@dataclass(frozen=True, eq=False)
+class Joined(Step):
+    sample: int
+    cluster: int
+    founded: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt(Joined):
+    search: Search
+    w: Array | None  # the cluster's weights before
+    new_w: Array
+
+
+def resonate(X: Array, W: Array, vigilance: float, beta: float, a: float) -> Iterator[Learnt]:
+    for i, pattern in enumerate(complement(X)):
+        found = search(W, pattern, vigilance, a)
+        if (j := found.winner) is None:
+            W = np.vstack([W, pattern])
+            yield Learnt(i, len(W) - 1, True, found, None, pattern)
+        else:
+            w = W[j].copy()
+            W[j] = beta * np.minimum(pattern, w) + (1 - beta) * w
+            yield Learnt(i, j, False, found, w, W[j])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ART(Run[Joined]):
+    samples: Samples  # those of these steps
+    vigilance: float
+    beta: float
+    a: float
+    first_W: Array
+    W: Array
+    groups: pd.Series  # of every sample so far, as each was placed when it came
+
+    @property
+    def boxes(self) -> pd.DataFrame:
+        """Each cluster's lowest and highest value of every variable."""
+        low, lack = np.hsplit(self.W, 2)
+        columns = pd.MultiIndex.from_product([["low", "high"], self.samples.variables])
+        numbers = pd.RangeIndex(1, len(self.W) + 1, name="group")
+        return pd.DataFrame(np.hstack([low, 1 - lack]), numbers, columns)
+
+    def predict(self, new: Table | float) -> pd.Series:
+        """The cluster that would take each sample, missing if none would. Nothing is learnt."""
+        samples = _within_one(as_new_samples(new, self.samples))
+        found = [search(self.W, p, self.vigilance, self.a).winner for p in complement(samples.X)]
+        return pd.Series(found, samples.names, name="group", dtype="Int64") + 1
+
+    def learn(self, new: Table | float) -> "ART":
+        """A run that goes on from this one, with more samples. This one stays as it is."""
+        samples = _within_one(as_new_samples(new, self.samples))
+        if samples.names[0] == "x1" and not samples.has_header:  # number on from the others
+            names = [f"x{len(self.groups) + i + 1}" for i in range(len(samples))]
+            samples = replace(samples, names=pd.Index(names, name="sample"))
+        return _run(
+            replace(samples, has_header=self.samples.has_header),
+            self.W,
+            self.vigilance,
+            self.beta,
+            self.a,
+            self.groups,
+        )
+
+
+def art(table: Table, vigilance: float = 0.75, beta: float = 1, a: float = 0.001) -> ART:
+    """Cluster the rows one by one, in their order. Every value must lie from 0 to 1.
+
+    vigilance: how like a cluster a sample must be, from 0 (one cluster) to 1 (identical).
+    beta: the learning rate. At 1 a cluster grows at once to hold the sample.
+    a: the choice parameter, which makes the smaller of two boxes that hold a sample win.
+    """
+    samples = _within_one(as_samples(table, fewest=1))
+    if not 0 <= real_number("vigilance", vigilance) <= 1:
+        raise InputError(f"vigilance must be from 0 to 1, not {vigilance}.")
+    if not 0 < real_number("beta", beta) <= 1 or real_number("a", a) <= 0:
+        raise InputError(f"beta must be above 0 and at most 1, and a above 0; not {beta} and {a}.")
+    return _run(
+        samples,
+        np.empty((0, 2 * len(samples.variables))),
+        float(vigilance),
+        float(beta),
+        float(a),
+        None,
+    )
+
+
+def _run(
+    samples: Samples, W: Array, vigilance: float, beta: float, a: float, earlier: pd.Series | None
+) -> ART:
+    steps: list[Joined] = []
+    weights = dict(enumerate(W))
+    for step in resonate(samples.X, W.copy(), vigilance, beta, a):
+        weights[step.cluster] = step.new_w
+        if len(weights) > MOST_CLUSTERS:
+            raise InputError(f"That makes over {MOST_CLUSTERS:,} clusters. Lower the vigilance.")
+        if len(steps) < IN_FULL:
+            found = step.search
+            kept = (np.arange(len(found.order)) < LISTED - 1) | (found.order == found.winner)
+            columns = (found.order, found.overlaps, found.sizes, found.T)
+            steps.append(replace(step, search=Search(*(c[kept] for c in columns), found.winner)))  # type: ignore[call-arg]
+        else:
+            steps.append(Joined(step.sample, step.cluster, step.founded))
+    groups = pd.Series([step.cluster + 1 for step in steps], samples.names, name="group")
+    groups = groups if earlier is None else pd.concat([earlier, groups])
+    return ART(tuple(steps), samples, vigilance, beta, a, W, read_only([*weights.values()]), groups)
+
+
+def _within_one(samples: Samples) -> Samples:
+    if (outside := abs(samples.X - 0.5) > 0.5 + TIE).any():
+        i, k = np.argwhere(outside)[0]
+        raise InputError(
+            f"Fuzzy ART needs values from 0 to 1, but '{samples.variables[k]}' of "
+            f"'{samples.names[i]}' is {samples.X[i, k]:g}. Use cl.range_scale, with a range wide "
+            "enough for the samples that are still to come."
+        )
+    return replace(samples, X=read_only(samples.X.clip(0, 1)))

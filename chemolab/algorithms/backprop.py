@@ -1,0 +1,199 @@
+"""Back-propagation: from a user's table and options to a trained network."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from chemolab.algorithms.classifier import (
+    Labels,
+    as_measured,
+    as_training,
+    check_spelling,
+    one_for_each,
+    split_off,
+)
+from chemolab.algorithms.cross_validation import held_out
+from chemolab.algorithms.layers import Examples, Shape
+from chemolab.algorithms.network import Coding, Network, trained
+from chemolab.algorithms.optimisers import RULES
+from chemolab.algorithms.training import as_settings
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    choice,
+    random_generator,
+    whole_number,
+)
+from chemolab.run import Array, Positions
+
+MOST_WEIGHTS = 200_000
+# For each rule, a rate that suits a scaled table: with logistic outputs, and with a linear one.
+RATES = {
+    "plain": (2, 0.1),
+    "momentum": (0.5, 0.05),
+    "nesterov": (0.5, 0.05),
+    "adagrad": (0.3, 0.2),
+    "rmsprop": (0.02, 0.01),
+    "adam": (0.03, 0.02),
+    "traingdx": (0.1, 0.01),
+}
+
+
+def backprop(
+    table: Table,
+    classes: Labels | None = None,
+    hidden: int | Sequence[int] = 8,
+    rule: str = "adam",
+    rate: float | None = None,
+    epochs: int = 500,
+    *,
+    target: Labels | Table | None = None,
+    check: float | Sequence[Hashable] | None = None,
+    batch: int | None = None,
+    momentum: float = 0.9,
+    anneal: str | None = None,
+    half_life: float | None = None,
+    output: str | None = None,
+    bias: bool = True,
+    start: Sequence[Table] | None = None,
+    shuffle: bool = True,
+    seed: int = 0,
+) -> Network:
+    """Train layers of logistic units to give each sample's class, or a measured `target`.
+
+    hidden: the units of the hidden layer, or a list with those of several.
+    check: a share of the samples, or their names, to be watched and not trained on.
+    output: for a target, "linear" (the default) or "logistic".
+    start: the first weights, laid out as in the result's `.weights`.
+    The other options are those of `descend`.
+    """
+    rng, rule = random_generator(seed), choice("rule", rule, RULES)
+    if target is None:
+        known = as_training(table, classes)
+        samples, held = known.samples, _check_rows(known.samples, known.codes, check, rng)
+        coding, linear = Coding(known.labels, True), False
+        choice("output for classes", output or "logistic", ["logistic"])
+        Y = coding.targets(known.codes)
+    elif classes is None:
+        samples, measured = as_measured(table, target)
+        held = _check_rows(samples, np.zeros(len(samples), dtype=int), check, rng)
+        linear = choice("output", output or "linear", ["linear", "logistic"]) == "linear"
+        coding = _property(measured.variables, np.delete(measured.X, held, axis=0), linear)
+        Y = (measured.X - coding.centre) / coding.spread
+    else:
+        raise InputError("Give either classes= or target=, a measured property; not both.")
+    shape = Shape((len(samples.variables), *_hidden(hidden), Y.shape[1]), linear, bool(bias))
+    if shape.count > MOST_WEIGHTS:
+        raise InputError(f"That makes {shape.count:,} weights, and the most is {MOST_WEIGHTS:,}.")
+    rate = RATES[rule][linear] if rate is None else rate
+    settings = as_settings(
+        len(samples) - len(held),
+        rule,
+        rate,
+        epochs,
+        batch,
+        momentum,
+        anneal,
+        half_life,
+        shuffle,
+        seed,
+    )
+    w = _random(shape, np.delete(Y, held, axis=0), rng) if start is None else _given(shape, start)
+    return trained(samples, coding, Examples(shape, samples.X, Y), w, settings, held)
+
+
+def go_on(network: Network, table: Table, classes: Any, epochs: int | None) -> Network:
+    if not network.coding.of_classes:
+        raise InputError("learn is for classes. For a property, pass start=network.weights.")
+    table, classes = split_off(table, classes, "classes")
+    samples = as_new_samples(table, network.samples)
+    if classes is None and samples.classes is None:
+        raise InputError("Give the new samples' classes, in a column named 'class' or as classes=.")
+    labels = one_for_each(samples, samples.classes if classes is None else classes, "class")  # type: ignore[arg-type]
+    coding = Coding(network.coding.names.append(pd.Index(labels)).unique(), True)
+    check_spelling(coding.names)
+
+    *hidden, last = network.shape.layers(network.w)
+    if len(coding.units) > len(last):
+        last = np.vstack([-last, last]) if len(last) == 1 else last  # the same answers, from two
+        last = np.vstack([last, np.zeros((len(coding.units) - len(last), last.shape[1]))])
+    shape = replace(network.shape, sizes=(*network.shape.sizes[:-1], len(last)))
+    old = network.log.settings
+    batch = None if old.batch == len(network.samples) else old.batch
+    options: dict[str, Any] = vars(old) | {
+        "batch": batch,
+        "epochs": old.epochs if epochs is None else epochs,
+    }
+    examples = Examples(
+        shape, samples.X, coding.targets(coding.names.get_indexer(pd.Index(labels)))
+    )
+    w, settings = np.concatenate([*hidden, last], axis=None), as_settings(len(samples), **options)
+    return trained(
+        replace(samples, classes=labels), coding, examples, w, settings, np.empty(0, int)
+    )
+
+
+def _check_rows(
+    samples: Samples, codes: Positions, check: Any, rng: np.random.Generator
+) -> Positions:
+    return (
+        np.empty(0, dtype=int) if check is None else held_out(samples, codes, check, rng, "check")
+    )
+
+
+def _property(names: pd.Index, Y: Array, linear: bool) -> Coding:
+    """A linear output learns the autoscaled property, so that one rate suits any unit."""
+    if not linear and not 0 <= Y.min() <= Y.max() <= 1:
+        raise InputError("A logistic output lies between 0 and 1, and so must its target.")
+    if not linear or len(Y) < 2:
+        return Coding(names, False)
+    spread = Y.std(axis=0, ddof=1)
+    return Coding(names, False, Y.mean(axis=0), np.where(spread > 0, spread, 1))
+
+
+def _hidden(hidden: int | Sequence[int]) -> list[int]:
+    sizes = [
+        whole_number("hidden", size)
+        for size in (hidden if isinstance(hidden, list | tuple) else [hidden])
+    ]
+    if sizes != [0] and (min(sizes, default=1) < 1 or len(sizes) > 10):
+        raise InputError(
+            f"hidden gives the units of up to 10 layers, as in 5 or [8, 4]; not {hidden}."
+        )
+    return [size for size in sizes if size]
+
+
+def _random(shape: Shape, Y: Array, rng: np.random.Generator) -> Array:
+    """Small and all different: units that start alike would learn alike."""
+    w = np.zeros(shape.count)
+    for W in (layers := shape.layers(w)):
+        W[:] = rng.uniform(-1, 1, W.shape) * 2 / np.sqrt(W.shape[1])
+        W[:, -1] *= shape.bias
+    if shape.bias and not shape.linear and len(Y) > 1:  # begin by guessing each class's share
+        layers[-1][:, -1] = logit(Y.mean(axis=0).clip(0.01, 0.99))
+    return w
+
+
+def _given(shape: Shape, start: Sequence[Table]) -> Array:
+    layers = shape.layers(w := np.zeros(shape.count))
+    wanted = [(len(W), W.shape[1] - (not shape.bias)) for W in layers]
+    needs = (
+        f"start needs a table for each layer: {' and '.join(f'{r} by {c}' for r, c in wanted)}. "
+        f"A row holds one unit's weights{', and then its bias' * shape.bias}."
+    )
+    try:
+        tables = [as_samples(table, fewest=1).X for table in start]
+    except (InputError, TypeError) as error:
+        raise InputError(needs) from error
+    if [table.shape for table in tables] != wanted:
+        raise InputError(needs)
+    for W, table in zip(layers, tables, strict=True):
+        W[:, : table.shape[1]] = table
+    return w

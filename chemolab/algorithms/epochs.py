@@ -1,0 +1,32 @@
+"""What long trainings share: the first updates are kept in full, and then one summary an epoch."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from chemolab.inputs import InputError, whole_number
+from chemolab.run import OnDemand, Step
+
+MOST_EPOCHS = 1_000_000
+MILESTONES = 24
+
+
+def as_epochs(epochs: int) -> int:
+    if not 1 <= whole_number("epochs", epochs) <= MOST_EPOCHS:
+        raise InputError(f"epochs must be from 1 to {MOST_EPOCHS:,}, not {epochs}.")
+    return int(epochs)
+
+
+def milestones(epochs: int) -> set[int]:
+    """The epochs whose weights are kept: close together at first, when most happens."""
+    early, even = np.geomspace(1, epochs, MILESTONES - 8), np.linspace(0, epochs, 9)
+    return set(np.concatenate([early, even]).round().astype(int).tolist())
+
+
+def then_epochs(
+    first: Sequence[Step], epochs: range, summary: Callable[[int], Step]
+) -> Sequence[Step]:
+    return OnDemand(
+        len(first) + len(epochs),
+        lambda k: first[k] if k < len(first) else summary(epochs[k - len(first)]),
+    )

@@ -1,0 +1,181 @@
+"""A network of logistic units as trained: its record, and its answers to new samples."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.classifier import UNDECIDED, Training, just_one
+from chemolab.algorithms.layers import Examples, Shape, backward, forward
+from chemolab.algorithms.training import Log, Settings, Update, train
+from chemolab.inputs import Samples, Table, as_new_samples
+from chemolab.run import Array, Positions, Run, Step, read_only
+
+IN_FULL = 2  # updates
+
+
+@dataclass(frozen=True, eq=False)
+class Forward(Step):
+    """The first sample of an update, on its way through the layers."""
+
+    update: Update
+    values: tuple[Array, ...]
+    target: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Backward(Forward):
+    deltas: tuple[Array, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Changed(Backward):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """What the output units stand for: classes, or properties as centre + spread × output."""
+
+    names: pd.Index
+    of_classes: bool
+    centre: Array | float = 0.0
+    spread: Array | float = 1.0
+
+    @property
+    def units(self) -> pd.Index:
+        """Two classes share one unit, which gives 0 for the first and 1 for the second."""
+        return self.names[1:] if self.of_classes and len(self.names) == 2 else self.names
+
+    def targets(self, codes: Positions) -> Array:
+        return np.eye(len(self.names))[codes][:, -len(self.units) :]
+
+    def decide(self, outputs: Array) -> Positions:
+        if len(self.names) == 2:
+            outputs = np.column_stack([1 - outputs, outputs])
+        tied = (outputs == outputs.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        return np.where(tied, UNDECIDED, outputs.argmax(axis=1))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network(Run[Step]):
+    samples: Samples  # those that it learnt from
+    coding: Coding
+    examples: Examples
+    log: Log
+
+    @property
+    def shape(self) -> Shape:
+        return self.examples.shape
+
+    @property
+    def w(self) -> Array:
+        return self.log.weights[self.log.kept]
+
+    @property
+    def unit_names(self) -> list[list[str]]:
+        """By layer: the variables, then h1, h2, ... counted on through the layers, then o1, ..."""
+        _, *hidden, outputs = self.shape.sizes
+        firsts = np.cumsum([1, *hidden])
+        middle = [
+            [f"h{first + i}" for i in range(size)]
+            for first, size in zip(firsts, hidden, strict=False)
+        ]
+        last = [f"o{i + 1}" for i in range(outputs)] if outputs > 1 else ["o"]
+        return [[*map(str, self.samples.variables)], *middle, last]
+
+    @property
+    def weights(self) -> list[pd.DataFrame]:
+        """A table for each layer: a row for each unit, and a column for each of its inputs."""
+        names, width = self.unit_names, None if self.shape.bias else -1
+        return [
+            pd.DataFrame(W, units, [*inputs, "bias"], copy=True).iloc[:, :width]
+            for W, inputs, units in zip(self.shape.layers(self.w), names, names[1:], strict=False)
+        ]
+
+    @property
+    def history(self) -> pd.DataFrame:
+        return self.log.history
+
+    @property
+    def epoch(self) -> int:
+        """Whose weights it has: the last or, with a check set, that of the lowest check loss."""
+        return self.log.kept
+
+    @property
+    def diverged(self) -> bool:
+        return self.log.diverged
+
+    def outputs(self, new: Table | float) -> pd.DataFrame:
+        """What each output unit gives; for a property, in that property's own unit."""
+        self.log.check_sound()
+        samples, coding = as_new_samples(new, self.samples), self.coding
+        outputs = coding.centre + coding.spread * self.shape.outputs(self.w, samples.X)
+        return pd.DataFrame(outputs, samples.names, coding.units)
+
+    def predict(self, new: Table | float) -> pd.Series | pd.DataFrame:
+        """Each sample's class, or its property; of several properties, a table."""
+        outputs = self.outputs(new)
+        if self.coding.of_classes:
+            return self.training.named(self.coding.decide(outputs.to_numpy()), outputs.index)
+        return outputs.iloc[:, 0] if outputs.shape[1] == 1 else outputs
+
+    def explain(self, sample: Table | float) -> "Answer":
+        """One sample's way through the trained network, a layer at a step."""
+        self.log.check_sound()
+        one = just_one(as_new_samples(sample, self.samples))
+        values = forward(self.shape.layers(self.w), one.X[0], self.shape.linear)
+        return Answer(tuple(map(Layer, values, values[1:])), self, one)
+
+    def learn(self, table: Table, classes: object = None, epochs: int | None = None) -> "Network":
+        """Go on training, on these samples alone. A new class gets a new output unit."""
+        from chemolab.algorithms.backprop import go_on
+
+        return go_on(self, table, classes, epochs)
+
+    @property
+    def training(self) -> Training:
+        codes = self.coding.names.get_indexer(pd.Index(self.samples.classes))  # type: ignore[arg-type]
+        return Training(self.samples, codes, self.coding.names)
+
+    def decide(self, X: Array) -> Positions:
+        return self.coding.decide(self.shape.outputs(self.w, X))
+
+
+@dataclass(frozen=True, eq=False)
+class Layer(Step):
+    inputs: Array
+    outputs: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Answer(Run[Layer]):
+    model: Network
+    sample: Samples
+
+
+def trained(
+    samples: Samples,
+    coding: Coding,
+    examples: Examples,
+    w: Array,
+    settings: Settings,
+    held: Positions,
+) -> Network:
+    """Train on all rows but those `held` for checking, and work the first updates."""
+    rows, shape = np.delete(np.arange(len(samples)), held), examples.shape
+    check, examples = examples.of(held) if len(held) else None, examples.of(rows)
+    log = train(examples, read_only(w), settings, IN_FULL, check)
+    first: list[Step] = []
+    for update in log.updates:
+        layers, i = shape.layers(update.move.at), update.rows[0]
+        values, target = forward(layers, examples.X[i], shape.linear), examples.Y[i]
+        deltas = backward(layers, values, target, shape.linear)
+        record = update, tuple(map(read_only, values)), target
+        first += [
+            Forward(*record),
+            *(kind(*record, tuple(map(read_only, deltas))) for kind in (Backward, Changed)),
+        ]
+    classes = None if samples.classes is None else samples.classes.iloc[rows]
+    learnt_from = replace(samples, X=samples.X[rows], names=samples.names[rows], classes=classes)
+    return Network(log.steps(first), learnt_from, coding, examples, log)

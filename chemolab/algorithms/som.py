@@ -1,0 +1,208 @@
+"""Kohonen's self-organising map: the nearest unit wins, and it and its neighbours move closer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from chemolab.algorithms.classifier import blocks
+from chemolab.algorithms.epochs import as_epochs, milestones, then_epochs
+from chemolab.inputs import (
+    InputError,
+    Samples,
+    Table,
+    as_new_samples,
+    as_samples,
+    random_generator,
+    real_number,
+    whole_number,
+)
+from chemolab.progress import epoch_bar
+from chemolab.run import Array, Positions, Run, Step, read_only
+
+IN_FULL = 2  # presentations
+MOST_UNITS = 2_500
+LAST_RADIUS, LAST_SHARE = 0.5, 0.04  # where the radius ends, and what is left of the rate
+
+
+def compete(W: Array, x: Array) -> tuple[Array, int]:
+    gaps = x - W
+    squares = np.einsum("uk,uk->u", gaps, gaps)
+    return squares, int(squares.argmin())
+
+
+def neighbourhood(places: Array, winner: int, radius: float) -> Array:
+    """Each unit's share of the move: 1 for the winner, and less with distance on the map."""
+    squares = ((places - places[winner]) ** 2).sum(axis=1)
+    return np.asarray(np.exp(-squares / (2 * radius**2)) if radius else 1.0 * (squares == 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Presented(Step):
+    sample: int
+    rate: float
+    radius: float
+    W: Array  # before it
+    squares: Array
+    winner: int
+    h: Array
+    new_W: Array
+
+
+def organise(
+    X: Array, W: Array, places: Array, turns: Iterator[tuple[int, float, float]]
+) -> Iterator[Presented]:
+    for i, rate, radius in turns:
+        squares, winner = compete(W, X[i])
+        h = neighbourhood(places, winner, radius)
+        new_W = W + rate * h[:, None] * (X[i] - W)
+        yield Presented(i, rate, radius, W, squares, winner, h, new_W)
+        W = new_W
+
+
+def schedule(
+    n: int, epochs: int, rate: float, radius: float, rng: np.random.Generator | None
+) -> Iterator[tuple[int, float, float]]:
+    """Every sample once in each epoch, while the rate and the radius shrink steadily."""
+    shrink = min(LAST_RADIUS / radius, 1) if radius else 1
+    for epoch in range(epochs):
+        for k, i in enumerate(rng.permutation(n).tolist() if rng else range(n)):
+            done = (epoch * n + k) / (epochs * n)
+            yield i, rate * LAST_SHARE**done, radius * shrink**done
+
+
+@dataclass(frozen=True, eq=False)
+class Stage(Step):
+    presented: Presented
+    name: str  # "winner", "neighbourhood" or "move"
+
+
+@dataclass(frozen=True, eq=False)
+class Epoch(Step):
+    number: int
+    rate: float
+    radius: float
+    error: float  # the mean distance from a sample to its winner, when it was presented
+    W: Array | None  # kept only at the milestones
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Map(Run[Step]):
+    samples: Samples
+    shape: tuple[int, int]
+    snapshots: dict[int, Array]  # the units, by epoch
+    table: Array  # rate, radius and error, from epoch 1
+
+    @property
+    def W(self) -> Array:
+        return self.snapshots[len(self.table)]
+
+    @property
+    def places(self) -> Positions:
+        return np.indices(self.shape).reshape(2, -1).T
+
+    @property
+    def weights(self) -> pd.DataFrame:
+        """A row for each unit. They are numbered from 1, along the rows of the map."""
+        units = pd.RangeIndex(1, len(self.W) + 1, name="unit")
+        return pd.DataFrame(self.W, units, self.samples.variables, copy=True)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        epochs = pd.RangeIndex(1, len(self.table) + 1, name="epoch")
+        return pd.DataFrame(self.table, epochs, ["rate", "radius", "error"], copy=True)
+
+    def place(self, new: Table | float | None = None) -> pd.DataFrame:
+        """The winning unit of each sample, or of new ones: where it is, and how far off."""
+        samples = self.samples if new is None else as_new_samples(new, self.samples)
+        parts = (cdist(samples.X[rows], self.W) for rows in blocks(len(samples), len(self.W)))
+        winners, d = map(
+            np.concatenate, zip(*((D.argmin(axis=1), D.min(axis=1)) for D in parts), strict=True)
+        )
+        row, column = self.places[winners].T + 1
+        found = {"unit": winners + 1, "row": row, "column": column, "distance": d}
+        return pd.DataFrame(found, samples.names)
+
+    @property
+    def u_matrix(self) -> pd.DataFrame:
+        """Each unit's mean distance from the units above, below and beside it."""
+        W, sums, counts = (
+            self.W.reshape(*self.shape, -1),
+            np.zeros(self.shape),
+            np.zeros(self.shape),
+        )
+        for one, next_ in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+            for side in (one, next_):
+                sums[side] += np.linalg.norm(W[one] - W[next_], axis=2)
+                counts[side] += 1
+        rows, columns = (
+            pd.RangeIndex(1, n + 1, name=s)
+            for n, s in zip(self.shape, ("row", "column"), strict=True)
+        )
+        return pd.DataFrame(sums / counts, rows, columns)
+
+
+def som(
+    table: Table,
+    shape: Sequence[int] | None = None,
+    epochs: int | None = None,
+    rate: float = 0.5,
+    radius: float | None = None,
+    *,
+    start: Table | None = None,
+    shuffle: bool = True,
+    seed: int = 0,
+) -> Map:
+    """Fit a grid of units to the samples, so that neighbours on the grid are alike.
+
+    shape: its rows and columns; by default a square of about 4√n units.
+    epochs: by default enough for 100 presentations to each unit, and at least 5.
+    rate, radius: at the start. The radius is by default half the longer side.
+    start: the first weights, a row for each unit.
+    """
+    samples, rng = as_samples(table, fewest=1), random_generator(seed)
+    X, size = samples.X, _shape(shape, len(samples))
+    places = np.indices(size, dtype=float).reshape(2, -1).T
+    epochs = max(5, round(100 * len(places) / len(X))) if epochs is None else as_epochs(epochs)
+    radius = max(size) / 2 if radius is None else real_number("radius", radius)
+    if not 0 < real_number("rate", rate) <= 1 or not (radius == 0 or 0.01 <= radius <= 1e6):
+        raise InputError(
+            f"rate must be above 0 and at most 1, and radius 0 or from 0.01; not {rate} and "
+            f"{radius:g}."
+        )
+    if start is None:  # a small tangle in the middle of the cloud
+        W = X.mean(axis=0) + 0.1 * X.std(axis=0) * rng.normal(size=(len(places), X.shape[1]))
+    elif len(W := as_new_samples(start, samples).X) != len(places):
+        raise InputError(f"The map has {len(places)} units, but start has {len(W)} rows.")
+
+    first: list[Step] = []
+    marks, snapshots, log = milestones(epochs), {0: read_only(W)}, np.zeros((epochs, 3))
+    turns, total = schedule(len(X), epochs, rate, radius, rng if shuffle else None), 0.0
+    with epoch_bar(epochs) as bar:
+        for count, step in enumerate(organise(X, W, places, turns), 1):
+            if count <= IN_FULL:
+                first += [Stage(step, name) for name in ("winner", "neighbourhood", "move")]
+            total += step.squares[step.winner] ** 0.5
+            if count % len(X) == 0:
+                log[(epoch := count // len(X)) - 1], total = (
+                    (step.rate, step.radius, total / len(X)),
+                    0,
+                )
+                snapshots |= {epoch: step.new_W} if epoch in marks else {}
+                bar.update()
+    rest = range(len(first) // 3 // len(X) + 1, epochs + 1)
+    steps = then_epochs(first, rest, lambda e: Epoch(e, *log[e - 1].tolist(), snapshots.get(e)))  # type: ignore[call-arg]
+    return Map(steps, samples, size, snapshots, read_only(log))
+
+
+def _shape(shape: Sequence[int] | None, n: int) -> tuple[int, int]:
+    if shape is None:
+        return (side := min(max(round(2 * n**0.25), 2), 50)), side
+    if not isinstance(shape, list | tuple) or len(shape) != 2:
+        raise InputError(f"shape is the map's rows and columns, as in (6, 8); not {shape!r}.")
+    rows, columns = (whole_number("shape", side) for side in shape)
+    if min(rows, columns) < 1 or not 2 <= rows * columns <= MOST_UNITS:
+        raise InputError(f"A map has from 2 to {MOST_UNITS:,} units, not {rows} by {columns}.")
+    return rows, columns

@@ -1,0 +1,183 @@
+"""The one loop of gradient descent, for a straight line and for a network alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from chemolab.algorithms.epochs import as_epochs, milestones, then_epochs
+from chemolab.algorithms.optimisers import ANNEALING, RULES, Move, Surface
+from chemolab.inputs import InputError, choice, random_generator, real_number, whole_number
+from chemolab.progress import epoch_bar
+from chemolab.run import Array, Positions, Step, read_only
+
+RUNAWAY = 1e6  # a loss this many times the first has diverged
+PATH = 3_000  # updates whose weights are kept, if they are two and so can be drawn
+
+
+@dataclass(frozen=True)
+class Settings:
+    rule: str
+    rate: float
+    epochs: int
+    batch: int
+    momentum: float
+    anneal: str
+    half_life: float
+    shuffle: bool
+    seed: int
+
+    def rate_in(self, epoch: int) -> float:
+        return self.rate * ANNEALING[self.anneal]((epoch - 1) / self.half_life)
+
+
+@dataclass(frozen=True, eq=False)
+class Update(Step):
+    rows: Positions  # the samples that it learns from
+    w: Array  # before it
+    rate: float
+    last: Move
+    move: Move
+
+
+@dataclass(frozen=True, eq=False)
+class Epoch(Step):
+    number: int
+    rate: float
+    loss: float
+    w: Array | None  # kept only at the milestones
+    check_loss: float | None = None
+
+
+def downhill(surface: Surface, w: Array, settings: Settings) -> Iterator[Update | Epoch]:
+    rule, rng, n = RULES[settings.rule], random_generator(settings.seed), len(surface)
+    last = Move(w, 0 * w, 0 * w)
+    for epoch in range(1, settings.epochs + 1):
+        rate = settings.rate_in(epoch)
+        order = rng.permutation(n) if settings.shuffle else np.arange(n)
+        for first in range(0, n, settings.batch):
+            rows = order[first : first + settings.batch]
+            move = rule(surface.of(rows), w, last, rate, settings.momentum)
+            yield Update(rows, w, rate, last, move)
+            w, last = w + move.change, move
+        yield Epoch(epoch, rate * last.boost, surface.loss(w), w)
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """What is kept of a descent."""
+
+    settings: Settings
+    updates: Sequence[Update]  # the first few
+    per_epoch: int  # updates
+    table: Array  # rate, loss and check loss, from epoch 0
+    weights: dict[int, Array]  # at the milestones, and at the epoch that is kept
+    path: Array
+    kept: int  # the last epoch or, with a check set, the best
+    diverged: bool
+
+    @property
+    def epochs(self) -> range:
+        """Those that the recorded updates do not cover."""
+        return range(len(self.updates) // self.per_epoch + 1, len(self.table))
+
+    def epoch(self, number: int) -> Epoch:
+        rate, loss, check = self.table[number].tolist()
+        return Epoch(
+            number, rate, loss, self.weights.get(number), None if np.isnan(check) else check
+        )
+
+    def steps(self, first: Sequence[Step]) -> Sequence[Step]:
+        return then_epochs(first, self.epochs, self.epoch)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        table = pd.DataFrame(self.table, columns=["rate", "loss", "check_loss"], copy=True)
+        return table.dropna(axis=1, how="all").rename_axis("epoch")
+
+    def check_sound(self) -> None:
+        if self.diverged:
+            raise InputError(
+                "This training diverged, so its weights predict nothing. Train again with a rate "
+                f"below {self.settings.rate:g}, or scale the table."
+            )
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def train(
+    surface: Surface, w: Array, settings: Settings, in_full: int, check: Surface | None = None
+) -> Log:
+    """Run the loop, and keep its first `in_full` updates and a line for each epoch."""
+    table, updates, path = np.empty((settings.epochs + 1, 3)), list[Update](), [w]
+    table[0] = settings.rate, surface.loss(w), check.loss(w) if check else np.nan
+    ceiling = RUNAWAY * max(table[0, 1], surface.loss(0 * w), 1e-300)
+    marks, weights, kept, done, diverged = milestones(settings.epochs), {0: w}, (0, w), 0, False
+    with epoch_bar(settings.epochs) as bar:
+        for step in downhill(surface, w, settings):
+            if isinstance(step, Update):
+                if len(updates) < in_full or (len(w) == 2 and len(path) <= PATH):
+                    after = step.w + step.move.change
+                    if diverged := not abs(after).max() < 1e100:
+                        break
+                    updates += [step] * (len(updates) < in_full)
+                    path += [after] * (len(w) == 2)
+                continue
+            assert step.w is not None
+            if diverged := not step.loss < 1e300:
+                break
+            done, check_loss = step.number, check.loss(step.w) if check else np.nan
+            table[done] = step.rate, step.loss, check_loss
+            if not check_loss >= table[kept[0], 2]:
+                kept = done, step.w
+            if (diverged := step.loss > ceiling) or done in marks:
+                weights[done] = step.w
+            bar.set_postfix_str(
+                f"loss {step.loss:.3g}" + f", check {check_loss:.3g}" * bool(check), False
+            )
+            bar.update()
+            if diverged:
+                break
+    weights[kept[0]] = kept[1]
+    per_epoch = ceil(len(surface) / settings.batch)
+    return Log(
+        settings,
+        updates,
+        per_epoch,
+        read_only(table[: done + 1]),
+        weights,
+        read_only(path),
+        kept[0],
+        diverged,
+    )
+
+
+def as_settings(
+    n: int,
+    rule: str,
+    rate: float,
+    epochs: int,
+    batch: int | None,
+    momentum: float,
+    anneal: str | None,
+    half_life: float | None,
+    shuffle: bool,
+    seed: int,
+) -> Settings:
+    epochs, anneal = as_epochs(epochs), choice("anneal", anneal or "none", ANNEALING)
+    half_life = max(epochs // 4, 1) if half_life is None else half_life
+    for option, value in (("rate", rate), ("half_life", half_life)):
+        if real_number(option, value) <= 0:
+            raise InputError(f"{option} must be more than 0, not {value}.")
+    if not 0 <= real_number("momentum", momentum) < 1:
+        raise InputError(f"momentum must be at least 0 and below 1, not {momentum}.")
+    if batch is not None and whole_number("batch", batch) < 1:
+        raise InputError(f"batch is the number of samples for each update, not {batch}.")
+    batch = min(batch or n, n)
+    if rule == "traingdx" and batch < n:
+        raise InputError("traingdx judges each move on all the samples, so leave out batch.")
+    random_generator(seed)
+    return Settings(
+        rule, float(rate), epochs, batch, momentum, anneal, half_life, shuffle and batch < n, seed
+    )

@@ -1,0 +1,205 @@
+"""Explorers of descent and of networks."""
+
+from math import floor, log10
+
+import ipywidgets as widgets
+import numpy as np
+
+from chemolab.algorithms.art import art
+from chemolab.algorithms.backprop import backprop
+from chemolab.algorithms.classifier import Labels, as_measured
+from chemolab.algorithms.descend import descend
+from chemolab.algorithms.network import Network
+from chemolab.algorithms.optimisers import RULES
+from chemolab.data import dataset
+from chemolab.display.explorer import Board, Explorer, menu
+from chemolab.display.svg import drawing, page_figure
+from chemolab.explain import drawing as draw
+from chemolab.explain.art import box_map, clusters_frame, outcome
+from chemolab.explain.descend import contours
+from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence
+from chemolab.explain.training import ending
+from chemolab.explain.words import number, percent, say
+from chemolab.inputs import InputError, Samples, Table, choice, real_number, whole_number
+
+RACERS = [rule for rule in RULES if rule != "traingdx"]
+COPIES = 100  # of each letter, for the share that is right
+
+
+def race(table: Table, target: Labels, rate: float = 0.1, epochs: int = 30) -> Explorer:
+    """Six rules descend the same loss from the same start, at the rate that you set."""
+    x, y = _curve(table, target)
+    first = descend(x.X, y.X, rate=rate, epochs=epochs)
+    lowest = first.line.loss(first.line.least_squares())
+    with drawing():
+        (figure := page_figure()).set_size_inches(8.4, 4.8)
+        panels = figure.subplots(2, 3, sharex=True, sharey=True).ravel()
+        for ax, rule in zip(panels, RACERS, strict=True):
+            contours(ax, first.line, np.outer([0, 1.5], first.line.least_squares()))
+            ax.set_title(rule)
+            ax.label_outer()
+    board = Board(figure, "Each rule's path over the contours of the loss.", "xy", "full")
+
+    def update(rate: float, epochs: int) -> None:
+        runs = [descend(x.X, y.X, rule, float(f"{rate:.2g}"), epochs) for rule in RACERS]
+
+        def paint() -> None:
+            for ax, run in zip(panels, runs, strict=True):
+                ax.plot(*run.log.path.T, ".-", c=draw.BLUE, lw=0.9, ms=3)
+                ax.plot(*run.log.path[-1], "o", c=draw.ORANGE)
+
+        losses = [
+            Cell("diverged" if r.diverged else number(float(f"{r.log.table[-1, 1]:.3g}")))
+            for r in runs
+        ]
+        title = say(
+            "After {epochs} updates. The least possible loss is {lowest}",
+            epochs=epochs,
+            lowest=float(f"{lowest:.3g}"),
+        )
+        board.show(Frame(title, [Grid("", ["", *RACERS], [[Cell("loss"), *losses]])]), paint)
+
+    updates = widgets.IntSlider(epochs, min=1, max=max(100, epochs), description="Updates")
+    return Explorer(board, update, rate=_rate_dial(rate), epochs=updates)
+
+
+def curve(
+    table: Table, target: Labels, hidden: int = 5, rate: float = 0.05, rule: str = "adam"
+) -> Explorer:
+    """Fit a curve with one hidden layer, and change its size and the rate."""
+    x, y = _curve(table, target)
+    fine, span = np.linspace(x.X.min(), x.X.max(), 120), np.ptp(y.X) or 1
+    with drawing():
+        ax = draw.one_panel(figure := page_figure(), 5.6, 3.8)
+        ax.plot(x.X, y.X, "o", c=draw.INK, ms=4)
+        ax.set_ylim(y.X.min() - 0.2 * span, y.X.max() + 0.2 * span)
+        draw.label_axes(ax, x.variables[0] if x.has_header else "x", y.variables[0])
+    board = Board(
+        figure, "The samples, and the network's curve during and after training.", "xy", "wide"
+    )
+
+    def update(hidden: int, rate: float, rule: str) -> None:
+        run = backprop(x.X, None, hidden, rule, float(f"{rate:.2g}"), 1000, target=y.X)
+        early = min(run.log.weights, key=lambda epoch: abs(epoch - 100))
+        shown = sorted({0, early, run.epoch})
+
+        def paint() -> None:
+            for epoch, look in zip(shown[::-1], ("-", "--", ":"), strict=False):
+                outputs = run.shape.outputs(run.log.weights[epoch], fine[:, None])
+                ink = draw.ORANGE if look == "-" else draw.GREY
+                ax.plot(
+                    fine, run.coding.centre + run.coding.spread * outputs, look, c=ink, scalex=False
+                )
+
+        errors = np.sqrt(2 * run.log.table[shown, 1]) * run.coding.spread
+        rows = [
+            [Cell(f"{e:,}"), Cell(number(float(f"{error:.2g}")))]
+            for e, error in zip(shown, errors, strict=True)
+        ]
+        key = Sentence("Dotted is the start, dashed the middle row, and solid the end.", tone="key")
+        board.show(
+            Frame("The fit", [Grid("", ["epoch", "RMS error"], rows), *ending(run.log), key]), paint
+        )
+
+    size = whole_number("hidden", hidden)
+    return Explorer(
+        board,
+        update,
+        hidden=widgets.IntSlider(
+            size, min=1, max=max(20, size), description="Hidden units", continuous_update=False
+        ),
+        rate=_rate_dial(rate, continuous_update=False),
+        rule=menu("Rule", RULES, choice("rule", rule, RULES)),
+    )
+
+
+def letters(network: Network, noise: float = 0.2) -> Explorer:
+    """Add noise to the 26 letters, and see what a network that was trained on them reads."""
+    clean = dataset("letters")
+    names, X = clean.pop("class").to_numpy(), clean.to_numpy(float)
+    if not (
+        isinstance(network, Network) and network.coding.of_classes and network.shape.sizes[0] == 35
+    ):
+        raise InputError("This explorer needs what cl.backprop returns for the letters.")
+    specks = np.random.default_rng().normal(size=(COPIES, *X.shape))  # fresh: it has seen none
+    with drawing():
+        ax = draw.one_panel(figure := page_figure(), 8.4, 2.5)
+        ax.set(xlim=(-1, 13 * 6), ylim=(21, -1))
+        ax.axis("off")
+    board = Board(
+        figure, "The letters with noise, each above what the network reads.", "xy", "full"
+    )
+
+    def update(noise: float) -> None:
+        noisy = X + noise * specks
+        read = network.predict(noisy.reshape(-1, 35)).to_numpy().reshape(COPIES, -1)
+        sheet = np.full((21, 13 * 6), np.nan)
+
+        def paint() -> None:
+            for i, (pixels, answer) in enumerate(zip(noisy[0], read[0], strict=True)):
+                top, left = i // 13 * 11, i % 13 * 6
+                sheet[top : top + 7, left : left + 5] = pixels.reshape(7, 5)
+                text, ink = (
+                    (answer, draw.INK) if answer == names[i] else (f"{answer} ✗", draw.ORANGE)
+                )
+                ax.text(left + 2, top + 8.4, text, c=ink, ha="center", va="center", weight="bold")
+            ax.imshow(sheet, "Greys", vmin=-0.2, vmax=1.2, interpolation="none", aspect="auto")
+            ax.set(xlim=(-1, 13 * 6), ylim=(21, -1))
+
+        title = say(
+            "{share} of {count:,} fresh letters are read rightly",
+            share=percent((read == names).mean()),
+            count=read.size,
+        )
+        blocks: list[Block] = [
+            Sentence("The first 26 are shown, each above its reading.", tone="key")
+        ]
+        board.show(Frame(title, blocks), paint)
+
+    dial = widgets.FloatSlider(
+        real_number("noise", noise), min=0, max=1, step=0.05, description="Noise"
+    )
+    return Explorer(board, update, noise=dial)
+
+
+def vigilance(table: Table, vigilance: float = 0.75) -> Explorer:
+    """Turn Fuzzy ART's vigilance, or reverse the order of the samples, and see the clusters."""
+    first = art(table, vigilance)
+    rows = first.samples.table(first.samples.X)
+    with drawing():
+        samples = box_map(draw.one_panel(figure := page_figure(), 4.8, 4.4), first)
+    board = Board(figure, "The samples, marked by cluster, with each cluster's box.", "xy", "half")
+    spots = samples.xy
+
+    def update(vigilance: float, order: int) -> None:
+        run, samples.xy = art(rows[::order], round(vigilance, 2)), spots[::order]
+        board.show(clusters_frame(run), lambda: outcome(samples, run))
+
+    return Explorer(
+        board,
+        update,
+        vigilance=widgets.FloatSlider(vigilance, min=0, max=1, step=0.01, description="Vigilance"),
+        order=menu("Order", [("as given", 1), ("reversed", -1)]),
+    )
+
+
+def _curve(table: Table, target: Labels) -> tuple[Samples, Samples]:
+    x, y = as_measured(table, target)
+    if len(x.variables) > 1 or len(y.variables) > 1:
+        raise InputError("This explorer takes one variable, and one target.")
+    return x, y
+
+
+def _rate_dial(rate: float, **options: bool) -> widgets.FloatLogSlider:
+    if real_number("rate", rate) <= 0:
+        raise InputError(f"rate must be more than 0, not {rate}.")
+    middle = floor(log10(rate))
+    return widgets.FloatLogSlider(
+        rate,
+        min=middle - 2,
+        max=middle + 2,
+        step=0.05,
+        description="Rate",
+        readout_format=".2r",
+        **options,
+    )

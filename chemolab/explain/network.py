@@ -1,0 +1,328 @@
+"""Back-propagation: values forward, errors back, and each weight's change."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from chemolab.algorithms.network import Answer, Backward, Changed, Forward, Network
+from chemolab.algorithms.training import Epoch
+from chemolab.explain import classifier as shared
+from chemolab.explain import drawing as draw
+from chemolab.explain import training
+from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
+from chemolab.explain.network_diagram import Diagram
+from chemolab.explain.story import Story, corner, measurements
+from chemolab.explain.words import dot, joined, number, operand, say, vector
+from chemolab.inputs import InputError, choice
+from chemolab.run import Array
+
+LOGISTIC = Formula(r"\text{output}=\frac{1}{1+e^{-\text{net}}}", "output = 1 / (1 + exp(−net))")
+DELTAS = Formula(
+    r"\delta_o=(o-t)\,o\,(1-o)\qquad\delta_h=\Big(\sum w\,\delta\Big)\,h\,(1-h)",
+    "δ_o = (o − t) o (1 − o);  δ_h = (Σ w δ) h (1 − h)",
+)
+LINEAR_DELTAS = Formula(
+    r"\delta_o=o-t\qquad\delta_h=\Big(\sum w\,\delta\Big)\,h\,(1-h)",
+    "δ_o = o − t;  δ_h = (Σ w δ) h (1 − h)",
+)
+WORKED, LISTED = 2, 9  # units of a layer, and weights of an update
+
+
+def layer_workings(
+    network: Network, layer: int, W: Array, inputs: Array, outputs: Array
+) -> Iterator[Working]:
+    is_linear = network.shape.linear and layer == len(network.shape.sizes) - 2
+    for name, w, output in zip(network.unit_names[layer + 1][:WORKED], W, outputs, strict=False):
+        net = w[:-1] @ inputs + w[-1]
+        sums = dot(w[:-1], inputs) + (f" + {operand(w[-1])}" if network.shape.bias else "")
+        yield Working([name if is_linear else f"net({name})", sums, number(net)])
+        if not is_linear:
+            yield Working([name, f"1 / (1 + exp({number(-net)}))", number(output)])
+
+
+def meaning(network: Network) -> Sentence:
+    coding = network.coding
+    if not coding.of_classes:
+        text = (
+            "The output only adds up, and learns {names}, autoscaled."
+            if network.shape.linear
+            else "The output learns {names}."
+        )
+        return Sentence(say(text, names=joined(map(str, coding.names), ", ")))
+    if len(coding.names) == 2:
+        return Sentence(
+            say(
+                "The target t is 0 for “{a}”, and 1 for “{b}”.",
+                a=coding.names[0],
+                b=coding.names[1],
+            )
+        )
+    return Sentence("Each class has an output unit, whose target t is 1 for that class and else 0.")
+
+
+class NetworkStory(Story[Network]):
+    plot_options = ("show",)
+
+    def __init__(self, run: Network) -> None:
+        super().__init__(run)
+        self.log, self.names, self.first = run.log, run.unit_names, 3 * len(run.log.updates)
+        self.steps_in_print = not self.log.epochs
+
+    @property
+    def title(self) -> str:
+        return say(
+            "Back-propagation in a {shape} network", shape="-".join(map(str, self.run.shape.sizes))
+        )
+
+    def played(self) -> Sequence[int]:
+        return training.played(self.log, self.first)
+
+    def opening(self) -> Frame:
+        blocks: list[Block] = [meaning(self.run), *training.plan(self.log, len(self.run.samples))]
+        if (largest := abs(self.run.samples.X).max()) > 30:
+            text = (
+                "The inputs reach {largest}. Such values hold a logistic unit at 0 or 1, where "
+                "it cannot learn. Scale the table first."
+            )
+            blocks.append(Sentence(say(text, largest=float(largest)), tone="caution"))
+        key = "A wider wire has a larger weight, and a broken one is negative."
+        return Frame(
+            "Start",
+            [*blocks, Sentence(key + " Biases are not drawn." * self.run.shape.bias, tone="key")],
+        )
+
+    def worked(self, k: int) -> Frame:
+        step = self.run.steps[k - 1]
+        if isinstance(step, Epoch):
+            return training.epoch_frame(self.log, step)
+        assert isinstance(step, Forward)
+        layers, count = self.run.shape.layers(step.update.move.at), (k + 2) // 3
+        if isinstance(step, Changed):
+            ending = training.ending(self.log) if k == len(self.run.steps) else []
+            return Frame(
+                say("Update {n}: the weights change", n=count),
+                [*self._changes(step), *ending],
+                "Which weights move most?",
+            )
+        if isinstance(step, Backward):
+            return Frame(
+                say("Update {n}: backward", n=count),
+                self._backward(step, layers),
+                "How much is each unit to blame?",
+            )
+        return Frame(
+            say("Update {n}: forward", n=count), self._forward(step, layers), "What comes out?"
+        )
+
+    def _forward(self, step: Forward, layers: list[Array]) -> list[Block]:
+        rows, o = step.update.rows, step.values[-1]
+        text = (
+            "{name} goes in as {x}."
+            + " The rest of the {count:,} samples in this update go the same way." * (len(rows) > 1)
+        )
+        name = self.run.samples.names[rows[0]]
+        blocks: list[Block] = [
+            Sentence(say(text, name=name, x=vector(step.values[0], 4), count=len(rows))),
+            LOGISTIC,
+        ]
+        for layer, W in enumerate(layers):
+            blocks += layer_workings(self.run, layer, W, step.values[layer], step.values[layer + 1])
+        squares = joined(
+            (f"({number(a)} − {operand(t)})²" for a, t in zip(o, step.target, strict=True)), most=3
+        )
+        return [
+            *blocks,
+            Working(["E", f"[{squares}] / 2", number(((o - step.target) ** 2).sum() / 2)]),
+        ]
+
+    def _backward(self, step: Backward, layers: list[Array]) -> list[Block]:
+        linear = self.run.shape.linear
+        text = (
+            "A unit's δ says how fast the loss rises with its net input. Start at the output, "
+            "and go back."
+        )
+        blocks: list[Block] = [Sentence(text), LINEAR_DELTAS if linear else DELTAS]
+        for layer in reversed(range(len(layers))):
+            is_last = layer == len(layers) - 1
+            for j, name in enumerate(self.names[layer + 1][:WORKED]):
+                value = operand(step.values[layer + 1][j])
+                blame = (
+                    f"{value} − {operand(step.target[j])}"
+                    if is_last
+                    else dot(layers[layer + 1][:, j], step.deltas[layer + 1])
+                )
+                sums = blame if linear and is_last else f"({blame}) × {value} × (1 − {value})"
+                blocks.append(Working([f"δ({name})", sums, number(step.deltas[layer][j])]))
+        return [
+            *blocks,
+            Sentence(
+                "The δs go back through the old weights. No weight has changed yet.", tone="aside"
+            ),
+        ]
+
+    def _wires(self) -> Iterator[tuple[int, str, int, int, int]]:
+        """Each weight's place in the long list, its name, its layer, its unit and its input."""
+        places = self.run.shape.layers(np.arange(self.run.shape.count))  # type: ignore[arg-type]
+        for layer in reversed(range(len(places))):
+            sources = [*self.names[layer], *["bias"] * self.run.shape.bias]
+            for j, unit in enumerate(self.names[layer + 1]):
+                for i, source in enumerate(sources):
+                    yield int(places[layer][j, i]), f"{source} → {unit}", layer, j, i
+
+    def _changes(self, step: Changed) -> list[Block]:
+        update, move = step.update, step.update.move
+        wires = list(islice(self._wires(), 13))
+        shown = wires if len(wires) <= 12 else wires[:LISTED]
+        rows = [
+            [
+                Cell(name),
+                Cell(number(update.w[i])),
+                *(Cell(number(x[i]), True) for x in (move.g, move.change)),
+                Cell(number(update.w[i] + move.change[i]), True, "new"),
+            ]
+            for i, name, *_ in shown
+        ]
+        place, name, layer, j, i = wires[0]
+        own = step.deltas[layer][j] * step.values[layer][i]
+        product = f"{operand(step.deltas[layer][j])} × {operand(step.values[layer][i])}"
+        many = len(update.rows) > 1
+        text = "A weight's gradient g is its unit's δ times the value that it carries" + (
+            ", averaged over the samples." if many else "."
+        )
+        return [
+            Sentence(text),
+            Working([f"{'this sample’s ' * many}g({name})", product, number(own)]),
+            *training.change_workings(self.log, update, place, "w"),
+            *training.if_undone(update),
+            Grid(
+                "" if shown is wires else say("The first {count} weights", count=LISTED),
+                ["", "w", "g", "Δw", "new w"],
+                rows,
+            ),
+        ]
+
+    def closing(self) -> Frame:
+        return Frame("The training", training.summary(self.log))
+
+    def scene(self, figure: Figure) -> str:
+        played, log = self.played(), self.log
+        if log.epochs:
+            figure.set_size_inches(4.8, 5.3)
+            grid = figure.add_gridspec(2, height_ratios=(3.3, 2))
+            ax, below = (
+                figure.add_subfigure(grid[i], frameon=False).add_subplot() for i in range(2)
+            )
+        else:
+            ax = draw.one_panel(figure, 4.8, 3.3)
+        diagram, weights, times = Diagram(ax, self.run), {0: log.weights[0]}, {}
+        for k in played:
+            step = self.run.steps[k - 1]
+            if isinstance(step, Epoch):
+                times[step.number] = k
+                weights |= {} if step.w is None else {k: step.w}
+            elif isinstance(step, Changed):
+                weights[k] = step.update.w + step.update.move.change
+            elif isinstance(step, Backward):
+                diagram.deltas(step.deltas, draw.during((k, k + 1.5)))
+            elif isinstance(step, Forward):
+                diagram.values(step.values[:1], 0, draw.during((k - 0.5, k + 2.5)))
+                diagram.values(step.values[1:], 1, draw.during((k, k + 2.5)))
+        for (k, w), until in zip(weights.items(), [*[*weights][1:], 10**9], strict=True):
+            diagram.weights(w, draw.during((k, until)))
+        if log.epochs:
+            training.loss_curve(below, log, times)
+        return "The network with its weights, and the loss epoch by epoch."
+
+    def plot(self, ax: Axes, **options: Any) -> None:
+        run, show = (
+            self.run,
+            choice("show", options.get("show", "loss"), ["loss", "network", "fit"]),
+        )
+        if show == "loss":
+            training.loss_curve(ax, self.log)
+        elif show == "network":
+            Diagram(ax, run).weights(run.w)
+        elif run.coding.of_classes:
+            shared.shade(ax, shared.regions(shared.class_map(ax, run.training), run))
+        else:
+            fitted_curve(ax, run)
+
+    def plot_size(self, **options: Any) -> tuple[float, float]:
+        return (5.4, 4.2) if options.get("show") == "fit" else (6.0, 3.3)
+
+
+def fitted_curve(ax: Axes, run: Network) -> None:
+    """The curve through the samples or, for several variables, predicted against measured."""
+    if len(run.coding.names) > 1:
+        raise InputError("A fit is drawn for one target, and this network has several.")
+    X, y = run.samples.X, (run.coding.centre + run.coding.spread * run.examples.Y)[:, 0]
+    if X.shape[1] == 1:
+        x = np.linspace(X.min(), X.max(), 200)
+        ax.plot(X, y, "o", c=draw.INK, ms=4)
+        ax.plot(x, run.predict(x), c=draw.ORANGE)
+        draw.label_axes(
+            ax, run.samples.variables[0] if run.samples.has_header else "x", run.coding.names[0]
+        )
+    else:
+        ax.plot(y, run.predict(X), "o", c=draw.BLUE, ms=3, alpha=0.5)
+        ax.axline((y.mean(), y.mean()), slope=1, c=draw.GREY)
+        draw.label_axes(ax, say("{name}, measured", name=run.coding.names[0]), "predicted")
+
+
+class AnswerStory(Story[Answer]):
+    @property
+    def title(self) -> str:
+        return say("{name} through the trained network", name=self.run.sample.names[0])
+
+    def opening(self) -> Frame:
+        return Frame("Start", [measurements(self.run.sample, self.run.sample.X, "New"), LOGISTIC])
+
+    def worked(self, k: int) -> Frame:
+        model, step = self.run.model, self.run.steps[k - 1]
+        blocks: list[Block] = [
+            *layer_workings(
+                model, k - 1, model.shape.layers(model.w)[k - 1], step.inputs, step.outputs
+            )
+        ]
+        if k < len(self.run.steps):
+            table = corner("", ["output"], model.unit_names[k], step.outputs[None], outcome=True)
+            return Frame(
+                say("Hidden layer {k}", k=k), [*blocks, table], "What does each unit give?"
+            )
+        outputs, coding = model.outputs(self.run.sample.X).iloc[0], model.coding
+        blocks.append(meaning(model))
+        if coding.of_classes:
+            outputs = outputs.nlargest(5)
+        blocks.append(
+            Grid(
+                "",
+                ["", "output" if coding.of_classes else "in its own unit"],
+                [[Cell(str(n)), Cell(number(x))] for n, x in outputs.items()],
+                True,
+            )
+        )
+        if coding.of_classes:
+            winner = shared.class_name(model.training, int(coding.decide(step.outputs[None])[0]))
+            blocks += [
+                Sentence(say("The answer is “{winner}”.", winner=winner), True),
+                *shared.if_far(model.training, self.run.sample),
+            ]
+        return Frame("The output layer", blocks, "What is its answer?")
+
+    def scene(self, figure: Figure) -> str:
+        self.plot(draw.one_panel(figure, 4.8, 3.3))
+        return "The network, with each unit's output."
+
+    def plot(self, ax: Axes, **options: Any) -> None:
+        diagram = Diagram(ax, self.run.model)
+        diagram.weights(self.run.model.w)
+        diagram.values([self.run.steps[0].inputs])
+        for k, step in enumerate(self.run.steps, 1):
+            diagram.values([step.outputs], k, draw.since(k))
+
+    def plot_size(self, **options: Any) -> tuple[float, float]:
+        return 6.0, 3.6
