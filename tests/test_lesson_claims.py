@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import chemolab as cl
+from chemolab.display.explore.networks import RACERS
 
 SPRINGS = [[2, 2], [3, 4], [4, 2], [6, 5], [8, 4], [7, 8]], ["north"] * 3 + ["south"] * 3
 
@@ -101,3 +102,52 @@ def test_lesson_12_selection_and_agreement():
     agreement = cl.cross_table(cl.cluster(cl.autoscale(red).table, "ward").cut(groups=3), red)
     assert round(agreement.table.sum().max() / len(red), 2) == 0.47
     assert round(agreement.adjusted_rand, 2) == 0.01 and agreement.table.all(axis=None)
+
+
+def test_lesson_13_who_diverges_first():
+    def diverging(rate):
+        runs = {rule: cl.descend([0, 1, 2, 3], [1, 3, 4, 8], rule, rate, 30) for rule in RACERS}
+        return [rule for rule, run in runs.items() if run.diverged]
+
+    assert diverging(0.4) == ["nesterov"]
+    assert diverging(0.6) == ["plain", "nesterov"]
+    assert diverging(1) == ["plain", "momentum", "nesterov"]
+
+
+def test_lesson_15_curves():
+    x = np.linspace(-1, 1, 21)
+
+    def fit(hidden, rule, rate):
+        return cl.backprop(x, None, hidden, rule, rate, 1000, target=x**2)
+
+    errors = [
+        (fit(*how).predict(x) - x**2).std() for how in [(1, "adam", 0.05), (5, "adam", 0.001)]
+    ]
+    assert min(errors) > 0.2 > 0.05 > (fit(2, "adam", 0.05).predict(x) - x**2).std()
+    assert fit(5, "plain", 3).diverged
+
+
+def test_lesson_15_wines():
+    red = cl.dataset("red_wine").drop_duplicates()
+    test = red.sample(frac=0.25, random_state=0)
+    scaling = cl.range_scale(red.drop(test.index), low=-1, high=1)
+    known, test, options = scaling.table, scaling.transform(test), {"hidden": 23, "epochs": 4000}
+    line, stopped, to_the_end = (
+        ((model.predict(test) - test["class"]) ** 2).mean() ** 0.5
+        for model in (
+            cl.descend(known, "class", "traingdx", epochs=1000),
+            cl.backprop(known, target="class", check=0.25, **options),
+            cl.backprop(known, target="class", **options),
+        )
+    )
+    assert abs(line - stopped) < 0.025 and to_the_end > test["class"].std() - 0.02 > line
+
+
+def test_lesson_15_letters_differ_in_three_squares():
+    assert cl.cluster(cl.dataset("letters"), metric="manhattan").steps[0].height == 3
+
+
+def test_lesson_17_the_last_sample_fails_twice():
+    six = np.transpose([[0.2, 0.3, 0.8, 0.4, 0.7, 0.5], [0.3, 0.5, 0.7, 0.4, 0.9, 0.6]])
+    run = cl.art(six)
+    assert list(run.groups) == [1, 1, 2, 1, 2, 3] and list(run.steps[-1].search.order) == [0, 1]

@@ -13,7 +13,7 @@ from chemolab.inputs import InputError, choice, random_generator, real_number, w
 from chemolab.progress import epoch_bar
 from chemolab.run import Array, Positions, Step, read_only
 
-RUNAWAY = 1e6  # a loss this many times the first has diverged
+RUNAWAY, LOST = 1e6, 10  # times the first loss: to stop at once, and to have diverged at the end
 PATH = 3_000  # updates whose weights are kept, if they are two and so can be drawn
 
 
@@ -112,7 +112,7 @@ def train(
     """Run the loop, and keep its first `in_full` updates and a line for each epoch."""
     table, updates, path = np.empty((settings.epochs + 1, 3)), list[Update](), [w]
     table[0] = settings.rate, surface.loss(w), check.loss(w) if check else np.nan
-    ceiling = RUNAWAY * max(table[0, 1], surface.loss(0 * w), 1e-300)
+    guess = max(table[0, 1], surface.loss(0 * w), 1e-300)
     marks, weights, kept, done, diverged = milestones(settings.epochs), {0: w}, (0, w), 0, False
     with epoch_bar(settings.epochs) as bar:
         for step in downhill(surface, w, settings):
@@ -131,7 +131,7 @@ def train(
             table[done] = step.rate, step.loss, check_loss
             if not check_loss >= table[kept[0], 2]:
                 kept = done, step.w
-            if (diverged := step.loss > ceiling) or done in marks:
+            if (diverged := step.loss > RUNAWAY * guess) or done in marks:
                 weights[done] = step.w
             bar.set_postfix_str(
                 f"loss {step.loss:.3g}" + f", check {check_loss:.3g}" * bool(check), False
@@ -140,6 +140,7 @@ def train(
             if diverged:
                 break
     weights[kept[0]] = kept[1]
+    diverged |= bool(table[kept[0], 1] > LOST * guess)
     per_epoch = ceil(len(surface) / settings.batch)
     return Log(
         settings,

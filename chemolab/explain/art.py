@@ -18,7 +18,7 @@ from chemolab.run import TIE, Array
 
 MARGIN = np.array([[-0.012], [0.012]])  # so that a box of one sample can be seen
 RULES = Formula(
-    r"T=\frac{|I\wedge w|}{a+|w|}\qquad\text{match}=\frac{|I\wedge w|}{|I|}",
+    r"T=\frac{|I\wedge w|}{a+{|w|}}\qquad\text{match}=\frac{|I\wedge w|}{|I|}",
     "T = |I ∧ w| / (a + |w|);  match = |I ∧ w| / |I|",
 )
 
@@ -115,7 +115,7 @@ class ARTStory(Story[ART]):
         samples = box_map(
             draw.one_panel(figure, 4.8, 4.4 if len(run.samples.variables) > 1 else 1.9), run
         )
-        samples.ax.plot(*samples.xy.T, ".", c=draw.GREY, ms=4)
+        samples.ax.plot(*samples.xy.T, "o", c=draw.GREY, ms=4, mew=0)
         size, boxes = (
             8 if len(samples.xy) <= NAMED else 5,
             {j: (0, w) for j, w in enumerate(run.first_W)},

@@ -64,9 +64,10 @@ class DescentStory(Story[Descent]):
             [Cell(name), *(Cell(number(x[i]), "ŷ" in name) for i in shown)]
             for name, x in columns.items()
         ]
-        caption = say("With the weights {w}", w=vector(move.at, 3))
+        at = Sentence(say("With the weights {w}, the line gives ŷ:", w=vector(move.at, 3)))
         blocks: list[Block] = [
-            Grid(caption, ["", *(str(self.run.samples.names[step.rows[i]]) for i in shown)], rows)
+            at,
+            Grid("", ["", *(str(self.run.samples.names[step.rows[i]]) for i in shown)], rows),
         ]
         for i, sums in ((0, dot(errors, line.X[:, 0])), (-1, signed_sum(map(number, errors)))):
             blocks.append(

@@ -140,14 +140,6 @@ def class_legend(ax: Axes, names: Sequence[str], **place: Any) -> None:
         ax.legend(keys, names, **(place or {"loc": "upper left", "bbox_to_anchor": (1, 1)}))
 
 
-def log_scale(ax: Axes) -> None:
-    """Plain numbers on a logarithmic y axis: matplotlib's own labels would need its formulas."""
-    ax.set_yscale("log")
-    ax.yaxis.set_major_formatter("{x:g}")
-    low, high = ax.get_ylim()
-    ax.yaxis.set_minor_formatter("{x:g}" if high < 6 * low else "")
-
-
 def count_table(ax: Axes, table: pd.DataFrame, url: str | None = None) -> None:
     """Counts, each row shaded by its shares."""
     counts = table.to_numpy()

@@ -217,7 +217,7 @@ class NetworkStory(Story[Network]):
                 figure.add_subfigure(grid[i], frameon=False).add_subplot() for i in range(2)
             )
         else:
-            ax = draw.one_panel(figure, 4.8, 3.3)
+            ax = draw.one_panel(figure, 4.2, 3.2)
         diagram, weights, times = Diagram(ax, self.run), {0: log.weights[0]}, {}
         for k in played:
             step = self.run.steps[k - 1]

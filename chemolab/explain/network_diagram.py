@@ -64,8 +64,8 @@ class Diagram:
                 wires.append([a, b])
                 values.append(W[j, i])
                 if self.is_small:
-                    along = 0.5 if a[1] == b[1] or 1 in (len(inputs), len(units)) else 0.7
-                    box = {"fc": draw.PAPER, "ec": "none", "pad": 1}
+                    along = 0.5 if a[1] == b[1] or 1 in (len(inputs), len(units)) else 0.3
+                    box = {"fc": draw.PAPER, "ec": "none", "pad": 1, "url": url}
                     self._write(
                         brief(W[j, i], 4),
                         a + along * (b - a),

@@ -209,10 +209,9 @@ class MapOfUnitsStory(Story[Map]):
                     zorder=4,
                     url=draw.during((k, k + 2)),
                 )
-                shares = ax.scatter(
-                    spots[:, 0], spots[:, 1], s=260 * seen.h, c=draw.ORANGE, alpha=0.3, lw=0
-                )
-                shares.set_urls([draw.during((k + 1, k + 2))])
+                for u in np.argsort(-seen.h)[:60]:  # a halo as large as the unit's share
+                    size, url = 26 * seen.h[u] ** 0.5, draw.during((k + 1, k + 2))
+                    ax.plot(*spots[u], "o", ms=size, c=draw.ORANGE, alpha=0.3, mew=0, url=url)
                 nets[k + 2] = seen.new_W
         for (k, W), until in zip(nets.items(), [*[*nets][1:], 10**9], strict=True):
             pictures.net(samples, run, W, draw.during((k, until)))

@@ -142,8 +142,8 @@ def ending(log: Log) -> list[Block]:
     losses, last = log.table[:, 1], len(log.table) - 1
     if log.diverged:
         text = (
-            "The training diverged: each move overshot by more than the last, so it was stopped. "
-            "The rate {rate} is too large for this table."
+            "The training diverged: its moves overshot, and the loss ran away. The rate {rate} "
+            "is too large for this table."
         )
         return [Sentence(say(text, rate=log.settings.rate), True, "caution")]
     if losses[-1] > losses[0]:
@@ -192,6 +192,9 @@ def loss_curve(ax: Axes, log: Log, times: dict[int, int] | None = None) -> None:
             url=draw.since(max((times or {0: 0}).values())),
         )
         ax.legend(loc="upper right", ncols=3, columnspacing=0.8)
-    draw.log_scale(ax)
+    if log.table[:, 1].max() > 30 * log.table[:, 1].min():
+        ax.set_yscale("log")
+        ax.yaxis.set_major_formatter("{x:g}")  # matplotlib's own labels would need its formulas
+        ax.yaxis.set_minor_formatter("")
     ax.set(xlabel="epoch", ylabel="loss")
     ax.locator_params("x", integer=True, nbins=5)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import isclose
 from typing import Any, Literal
 
 from chemolab.explain.words import joined, say
 from chemolab.practice.mistakes import TOO_COARSE, Mistake
+from chemolab.practice.number_parts import Numbers
 from chemolab.practice.parts import Cells, Part
 from chemolab.practice.reading import Unreadable
 from chemolab.practice.topic import Problem, Topic, Walk
@@ -95,14 +97,18 @@ def mark(
     elif sum("wrong" in each.verdicts for each in marks) > 1:
         # A wrong number may have been carried with more digits than were written down.
         for nudge in (-1, 1):
-            other = list(_mark_parts(topic, problem, key, answers, True, nudge))
-            if [each.followed for each in other] == [each.followed for each in marks]:
-                marks = list(map(_kinder, marks, other))
+            other = {m.part.name: m for m in _mark_parts(topic, problem, key, answers, True, nudge)}
+            marks = [_kinder(each, other.get(each.part.name, each)) for each in marks]
     return Mark({each.part.name: each for each in marks})
 
 
 def _kinder(one: PartMark, other: PartMark) -> PartMark:
-    verdicts = [b if a == "wrong" else a for a, b in zip(one.verdicts, other.verdicts, strict=True)]
+    if (one.part.subject, len(one.given)) != (other.part.subject, len(other.given)):
+        return one
+    verdicts = [
+        b if (a, b) == ("wrong", "carried") else a
+        for a, b in zip(one.verdicts, other.verdicts, strict=True)
+    ]
     return replace(one, verdicts=verdicts, mistake=one.mistake if "wrong" in verdicts else None)
 
 
@@ -117,7 +123,7 @@ def _mark_parts(
     """Errors are carried forward for as long as the attempt is `trusted`."""
     # A student may go on from what they wrote down, or from the unrounded number behind it.
     as_written, unrounded = Walk(topic, problem), Walk(topic, problem)
-    earned = slips = 0
+    earned, slips, nudged = 0, 0, False
     while (part := as_written.part) and (exact := unrounded.part):
         given = part.read(answers.get(part.name))
         true = key.get(part.name)
@@ -136,6 +142,14 @@ def _mark_parts(
         trusted &= followed
         cells = zip(own, exact.cells(meant), verdicts, strict=True)
         behind = [m if _stands_for(o, m, v, part) else part.nudged(o, nudge) for o, m, v in cells]
+        if nudged and isinstance(
+            part, Numbers
+        ):  # from here on, this walk shows how far those unwritten digits can reach
+            behind = [
+                m if isclose(o, m, rel_tol=DRIFT, abs_tol=DRIFT) else o
+                for o, m in zip(own, exact.cells(meant), strict=True)
+            ]
+        nudged |= nudge != 0 and "wrong" in verdicts
         as_written.go_on(part.whole(own) if followed else part.right)
         unrounded.go_on(exact.whole(behind) if followed else part.right)
 

@@ -30,12 +30,13 @@ def race(table: Table, target: Labels, rate: float = 0.1, epochs: int = 30) -> E
     """Six rules descend the same loss from the same start, at the rate that you set."""
     x, y = _curve(table, target)
     first = descend(x.X, y.X, rate=rate, epochs=epochs)
+    paths = np.vstack([descend(x.X, y.X, rule, rate, epochs).log.path for rule in RACERS])
     lowest = first.line.loss(first.line.least_squares())
     with drawing():
         (figure := page_figure()).set_size_inches(8.4, 4.8)
         panels = figure.subplots(2, 3, sharex=True, sharey=True).ravel()
         for ax, rule in zip(panels, RACERS, strict=True):
-            contours(ax, first.line, np.outer([0, 1.5], first.line.least_squares()))
+            contours(ax, first.line, paths)
             ax.set_title(rule)
             ax.label_outer()
     board = Board(figure, "Each rule's path over the contours of the loss.", "xy", "full")
@@ -197,7 +198,7 @@ def _rate_dial(rate: float, **options: bool) -> widgets.FloatLogSlider:
     return widgets.FloatLogSlider(
         rate,
         min=middle - 2,
-        max=middle + 2,
+        max=middle + 3,
         step=0.05,
         description="Rate",
         readout_format=".2r",
