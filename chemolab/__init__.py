@@ -18,6 +18,7 @@ from chemolab.algorithms.scaling import autoscale, range_scale, snv
 from chemolab.algorithms.som import som
 from chemolab.algorithms.stepwise import stepwise
 from chemolab.data import dataset
+from chemolab.data.reader import read_table
 from chemolab.display import explore
 from chemolab.display.export import plot, save
 from chemolab.display.player import player
@@ -53,6 +54,7 @@ __all__ = [
     "plot",
     "pnn",
     "range_scale",
+    "read_table",
     "save",
     "silhouette",
     "snv",

@@ -14,6 +14,7 @@ from chemolab.homework import grade as marking
 from chemolab.homework.plan import read_plan
 from chemolab.homework.roster import read_roster
 from chemolab.inputs import InputError
+from chemolab.solve_command import solve
 
 PACKAGE = Path(__file__).parent
 PACKAGED = PACKAGE / "course"  # a wheel carries the lessons here; a clone has them at its top
@@ -118,6 +119,9 @@ def plain_errors() -> Iterator[None]:
         hint = " Is it open in another program?" if isinstance(error, PermissionError) else ""
         typer.echo(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.{hint}", err=True)
         raise typer.Exit(1) from error
+
+
+app.command()(plain_errors()(solve))
 
 
 def progress(items: list[Any], label: str) -> Iterator[Any]:

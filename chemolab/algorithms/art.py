@@ -153,6 +153,6 @@ def _within_one(samples: Samples) -> Samples:
         raise InputError(
             f"Fuzzy ART needs values from 0 to 1, but '{samples.variables[k]}' of "
             f"'{samples.names[i]}' is {samples.X[i, k]:g}. Use cl.range_scale, with a range wide "
-            "enough for the samples that are still to come."
+            "enough for the samples that are still to come, or cut them off with .clip(0, 1)."
         )
     return replace(samples, X=read_only(samples.X.clip(0, 1)))

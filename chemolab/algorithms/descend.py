@@ -64,6 +64,15 @@ class Descent(Run[Step]):
     def diverged(self) -> bool:
         return self.log.diverged
 
+    @property
+    def arrived(self) -> bool:
+        """Has it gone 95% of the way from a level line's loss to the least possible?"""
+        least, level = self.line.loss(self.line.least_squares()), self.line.y.var() / 2
+        return bool(
+            self.log.table[self.log.kept, 1] - least
+            <= max(0.05 * (level - least), 1e-6 * self.line.loss(0 * self.log.weights[0]))
+        )
+
     def predict(self, new: Table | float) -> pd.Series:
         self.log.check_sound()
         samples = as_new_samples(new, self.samples)
@@ -107,8 +116,13 @@ def descend(
 
 def usual_rate(line: Line, rule: str, batch: int | None) -> float:
     """0.1, or less where the loss is so steep that this would overshoot."""
-    if rule in ("adagrad", "rmsprop", "adam"):  # their moves do not grow with the gradient
-        return {"adagrad": 0.5, "rmsprop": 0.02, "adam": 0.1}[rule]
+    if rule in (
+        "adagrad",
+        "rmsprop",
+        "adam",
+    ):  # their moves do not grow with the target by themselves
+        size = max(1, np.sqrt(np.mean(line.y**2)) / 4)
+        return float(f"{size * {'adagrad': 0.5, 'rmsprop': 0.02, 'adam': 0.1}[rule]:.1g}")
     steepest = (
         np.linalg.norm(line.X, 2) ** 2 / len(line)
         if batch is None

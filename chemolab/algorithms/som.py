@@ -35,8 +35,9 @@ def compete(W: Array, x: Array) -> tuple[Array, int]:
 
 def neighbourhood(places: Array, winner: int, radius: float) -> Array:
     """Each unit's share of the move: 1 for the winner, and less with distance on the map."""
-    squares = ((places - places[winner]) ** 2).sum(axis=1)
-    return np.asarray(np.exp(-squares / (2 * radius**2)) if radius else 1.0 * (squares == 0))
+    rows, columns = (places - places[winner]).T
+    squares = rows * rows + columns * columns
+    return np.asarray(np.exp(squares / (-2 * radius**2)) if radius else 1.0 * (squares == 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +58,9 @@ def organise(
     for i, rate, radius in turns:
         squares, winner = compete(W, X[i])
         h = neighbourhood(places, winner, radius)
-        new_W = W + rate * h[:, None] * (X[i] - W)
-        yield Presented(i, rate, radius, W, squares, winner, h, new_W)
-        W = new_W
+        new_W = W + (rate * h)[:, None] * (X[i] - W)
+        yield (step := Presented(i, rate, radius, W, squares, winner, h, new_W))
+        W = step.new_W
 
 
 def schedule(
@@ -167,11 +168,10 @@ def som(
     places = np.indices(size, dtype=float).reshape(2, -1).T
     epochs = max(5, round(100 * len(places) / len(X))) if epochs is None else as_epochs(epochs)
     radius = max(size) / 2 if radius is None else real_number("radius", radius)
-    if not 0 < real_number("rate", rate) <= 1 or not (radius == 0 or 0.01 <= radius <= 1e6):
-        raise InputError(
-            f"rate must be above 0 and at most 1, and radius 0 or from 0.01; not {rate} and "
-            f"{radius:g}."
-        )
+    if not 0 < real_number("rate", rate) <= 1:
+        raise InputError(f"rate is a share of the way, above 0 and at most 1; not {rate}.")
+    if radius != 0 and not 0.01 <= radius <= 1e6:
+        raise InputError(f"radius must be 0, or from 0.01 to a million; not {radius:g}.")
     if start is None:  # a small tangle in the middle of the cloud
         W = X.mean(axis=0) + 0.1 * X.std(axis=0) * rng.normal(size=(len(places), X.shape[1]))
     elif len(W := as_new_samples(start, samples).X) != len(places):

@@ -1,45 +1,68 @@
 """A user's file as rows of cells, whichever program saved it."""
 
 import csv
+import re
 from io import StringIO
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 from clevercsv import Detector
 from clevercsv import Error as DialectError
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from chemolab.inputs import InputError
 
 Rows = list[list[object]]  # from the file's first row, so that messages can name a row
 
 LARGEST_FILE = 20_000_000  # bytes
+MOST_CELLS = 5_000_000
+CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")  # what systems leave about
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|"]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
+def read_sheets(
+    path: Path, encoding: str | None = None, delimiters: list[str] = DELIMITERS
+) -> dict[str, Rows]:
     """Each sheet of a workbook by name. A text file is one sheet, and all its cells are text."""
+    if path.suffix.lower() not in WORKBOOKS:
+        return {"": split_text(read_text(path, encoding), delimiters, path.name)}
+    _check_size(path)
     try:
-        if path.suffix.lower() in WORKBOOKS:
-            _check_size(path)
-            with CalamineWorkbook.from_path(path) as book:
-                sheets = (
-                    book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names
-                )
-                return {s.name: [[*row] for row in s.to_python(False)] for s in sheets}
-        text = read_text(path, encoding)
-        dialect = Detector().detect(text[:20_000], delimiters=DELIMITERS)
-        delimiter = (dialect and dialect.delimiter) or ","
-        lines = StringIO(text, newline="")
-        return {
-            "": [[*row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
-        }
-    except (CalamineError, DialectError, csv.Error) as error:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+            return {sheet.name: _rows(sheet) for sheet in sheets}
+    except (CalamineError, OSError) as error:
         raise InputError(
             f"Cannot read {path.name} as a table ({error}). Open it, and save it as .xlsx."
         ) from error
+
+
+def _rows(sheet: CalamineSheet) -> Rows:
+    if (sheet.total_height + 1) * (sheet.total_width + 1) > MOST_CELLS:
+        raise InputError(f"The sheet {sheet.name} spans more than {MOST_CELLS:,} cells.")
+    return [[*row] for row in sheet.to_python(skip_empty_area=False)]
+
+
+def split_text(text: str, delimiters: list[str], name: str = "the text") -> Rows:
+    try:
+        dialect = Detector().detect(text[:20_000], delimiters=delimiters)
+        delimiter = (dialect and dialect.delimiter) or delimiters[0]
+        rows: Rows = [
+            [*row]
+            for row in csv.reader(StringIO(text, ""), delimiter=delimiter, skipinitialspace=True)
+        ]
+    except (DialectError, csv.Error) as error:
+        raise InputError(f"Cannot read {name} as a table ({error}).") from error
+    if len(rows) * max(map(len, rows), default=0) > MOST_CELLS:
+        raise InputError(f"The rows and columns of {name} span more than {MOST_CELLS:,} cells.")
+    return rows
+
+
+def as_safe_text(text: str) -> str:
+    """A spreadsheet would run these as formulas, also after a ";" where that is its separator."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", text)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -14,17 +14,17 @@ EXCERPT = 2  # steps from each end of a longer run
 
 
 def as_html(run: AnyRun) -> str:
-    title, frames = _frames(run)
+    title, frames = still_frames(run)
     shown = [frame_html(frame, place) for place, frame in frames]
     return str(render("static.html", title=title, frames=shown))
 
 
 def as_text(run: AnyRun) -> str:
-    title, frames = _frames(run)
+    title, frames = still_frames(run)
     return "\n\n".join([title, *(frame_text(frame, place) for place, frame in frames)])
 
 
-def _frames(run: AnyRun) -> tuple[str, list[tuple[str, Frame]]]:
+def still_frames(run: AnyRun) -> tuple[str, list[tuple[str, Frame]]]:
     story, count = story_of(run), len(run.steps)
     shown = ends(count, WHOLE if count <= WHOLE else 2 * EXCERPT) if story.steps_in_print else []
     frames = [(place_of(k, count), story.frame(k)) for k in (0, *shown)]

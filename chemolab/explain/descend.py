@@ -94,6 +94,9 @@ class DescentStory(Story[Descent]):
                 self._weights(self.run.weights.to_numpy()),
                 Sentence(say(text, w=vector(tidy(best), 4), loss=lowest), tone="aside"),
             ]
+        if not (self.run.arrived or self.log.diverged):
+            text = "It has not arrived. Scale the variables, or give it more epochs."
+            blocks.append(Sentence(text, tone="caution"))
         return Frame("The descent", blocks)
 
     def _times(self) -> dict[int, int]:
@@ -191,6 +194,6 @@ def contours(ax: Axes, line: Line, path: Array) -> None:
         colors=draw.GREY,
         linewidths=0.6,
     )
-    ax.plot(*best, "*", ms=14, mfc=draw.PAPER, mec=draw.INK)
+    ax.plot(*best, "*", ms=14, mfc=draw.PAPER, mec=draw.INK, alpha=0.85, zorder=3)
     ax.plot(*path[0], "s", c=draw.INK, ms=5)
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="slope", ylabel="intercept")

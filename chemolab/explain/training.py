@@ -148,7 +148,11 @@ def ending(log: Log) -> list[Block]:
         return [Sentence(say(text, rate=log.settings.rate), True, "caution")]
     if losses[-1] > losses[0]:
         return [
-            Sentence("The loss ends higher than it began. Try a smaller rate.", True, "caution")
+            Sentence(
+                "The loss ends higher than it began. A smaller rate overshoots less.",
+                True,
+                "caution",
+            )
         ]
     if log.kept < last:
         text = (

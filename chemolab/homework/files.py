@@ -12,8 +12,7 @@ from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from chemolab.data.cells import as_text
-from chemolab.homework.storage import CLUTTER
+from chemolab.data.cells import CLUTTER, as_text
 from chemolab.inputs import InputError
 
 MB = 1_000_000

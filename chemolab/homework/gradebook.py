@@ -1,12 +1,12 @@
 """The marks as a table: CSV, and a workbook in which Excel cannot take an id for a number."""
 
 import csv
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from xlsxwriter import Workbook
 
+from chemolab.data.cells import as_safe_text
 from chemolab.homework.plan import Plan
 from chemolab.homework.results import Result
 
@@ -38,5 +38,4 @@ def _row(plan: Plan, result: Result) -> Row:
 def _for_csv(value: str | float | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
-    # A spreadsheet would run these as formulas, also after a ";" where that is its separator.
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", value)
+    return as_safe_text(value)

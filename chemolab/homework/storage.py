@@ -11,9 +11,10 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+from chemolab.data.cells import CLUTTER
+
 Totals = dict[str, float]  # by id
 RECEIPT = ".as_written.json"
-CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")  # what systems leave about
 
 
 def file_name(id: str) -> str:

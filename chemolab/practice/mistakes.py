@@ -20,6 +20,7 @@ LESSONS = {
     15: "15_networks_at_work",
     16: "16_kohonen_maps",
     17: "17_incremental_clustering",
+    18: "18_your_own_data",
 }
 
 
@@ -223,7 +224,7 @@ DISTANCE_IN_DATA = Mistake(
 MOVED_AWAY = Mistake(
     "Moved away", "The gap is x − w, so that the unit moves toward the sample.", 16
 )
-NO_RATE = Mistake("Rate left out", "Multiply the gap by η as well as by h.", 16)
+NO_RATE = Mistake("Rate left out", "These are the shares h. Multiply them by η.", 16)
 INTERLEAVED = Mistake(
     "Order of the pattern", "All the values come first, and then all their complements.", 17
 )

@@ -34,6 +34,13 @@ def test_the_default_rate_is_safe_in_any_unit():
         assert losses.iloc[-1] < losses.iloc[0] / 10
 
 
+def test_a_descent_that_has_not_arrived_says_so(wine):
+    slow = cl.descend([0, 0.001, 0.002, 0.003], [0.02, 0.21, 0.40, 0.61])
+    assert not slow.arrived and "has not arrived" in repr(slow)
+    for rule in RULES:
+        assert cl.descend(cl.autoscale(wine).table, wine["proline"], rule).arrived, rule
+
+
 def test_batches_see_every_sample_once_an_epoch():
     for seed in range(5):
         steps = cl.descend(X, Y, batch=3, seed=seed).steps

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import chemolab as cl
+from tests.homework.classroom import command
 
 
 @pytest.fixture
@@ -49,3 +50,12 @@ def test_nothing_jumps_or_is_cut_off_in_any_step_of_the_wines(page, opened, wine
     expect(player).to_have_attribute("data-step", "177")
     assert len(sizes) == 1
     assert sizes.pop().endswith(" 0")
+
+
+def test_a_report_steps_with_no_network(page, tmp_path):
+    (tmp_path / "six.csv").write_text("x\n1\n2\n5\n7\n9\n10\n")
+    command("solve", "cluster", tmp_path / "six.csv", "--out", tmp_path / "report.html")
+    page.context.set_offline(True)
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_label("Forward").click()
+    expect(page.locator(".cl-now")).to_contain_text("D(7,3) = min{4, 3} = 3")

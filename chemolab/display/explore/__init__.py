@@ -4,6 +4,7 @@ from chemolab.display.explore.classifiers import neighbours, own_patterns, sprea
 from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
 from chemolab.display.explore.components import axis, centres
 from chemolab.display.explore.networks import curve, letters, race, vigilance
+from chemolab.display.explore.own_data import own_data
 
 __all__ = [
     "axis",
@@ -13,6 +14,7 @@ __all__ = [
     "distance",
     "letters",
     "neighbours",
+    "own_data",
     "own_numbers",
     "own_patterns",
     "race",

@@ -10,8 +10,8 @@ from chemolab.algorithms.cluster import TIES, cluster
 from chemolab.algorithms.distances import distances
 from chemolab.algorithms.linkage import LINKAGES
 from chemolab.algorithms.metrics import METRICS
-from chemolab.algorithms.scaling import Scaling, autoscale, range_scale, snv
 from chemolab.algorithms.tree import Clustering
+from chemolab.analysis import SCALINGS
 from chemolab.display.explorer import Board, Explorer, menu, slider
 from chemolab.display.player import player
 from chemolab.display.svg import drawing, page_figure
@@ -32,12 +32,6 @@ from chemolab.inputs import (
     real_number,
 )
 
-SCALINGS: dict[str, Callable[[Table], Scaling] | None] = {
-    "none": None,
-    "autoscale": autoscale,
-    "range_scale": range_scale,
-    "snv": snv,
-}
 # Minkowski's needs a power, and at 1 and 2 is in the menu under other names.
 MENU_METRICS = [metric for metric in METRICS if metric != "minkowski"]
 

@@ -99,7 +99,8 @@ def backprop(x: list[float], hidden: list[list[float]], out: list[int], target: 
     rate, W, v, units = 2, np.array(hidden), np.array(out, dtype=float), ["h1", "h2"]
     story = (
         "A 2-2-1 network of logistic units has these weights, and no biases. Present x = {x}, with "
-        "the target t = {target}, and make one update with η = {rate}. Give 3 decimal places."
+        "the target t = {target}, and make one update with η = {rate}. Give 3 decimal "
+        "places, and keep more within a step."
     )
     tables = [
         given(["unit", "from x1", "from x2"], units, hidden),
@@ -225,29 +226,30 @@ def kohonen(W: list[list[int]], x: list[int]) -> Steps:
         hint="The nearest.",
         mistakes=[(known.FARTHEST, units[squares.argmax()])],
     )
-    places, j = np.arange(3.0)[:, None], units.index(winner)
-    h = yield Numbers(
-        "shares",
-        "What is each unit's share h of the move?",
-        neighbourhood(places, j, 1),
+    places, j = np.array([[0.0, 0], [0, 1], [0, 2]]), units.index(winner)
+    fractions = yield Numbers(
+        "fractions",
+        "What fraction of the way does each unit move? Give η × h to 3 decimal places.",
+        rate * neighbourhood(places, j, 1),
+        places=3,
         columns=units,
         hint="h = exp(−g² / 2σ²), where g is the number of steps on the map from the winner.",
         mistakes=[
-            (known.WINNER_ONLY, neighbourhood(places, j, 0)),
-            (known.DISTANCE_IN_DATA, np.exp(-((weights - weights[j]) ** 2).sum(axis=1) / 2)),
+            (known.WINNER_ONLY, rate * neighbourhood(places, j, 0)),
+            (known.NO_RATE, neighbourhood(places, j, 1)),
+            (known.DISTANCE_IN_DATA, rate * np.exp(-((weights - weights[j]) ** 2).sum(axis=1) / 2)),
         ],
     )
     for u, unit in enumerate(units):
         yield Numbers(
             unit,
             f"What are the new weights of {unit}?",
-            weights[u] + rate * h[u] * gaps[u],
+            weights[u] + fractions[u] * gaps[u],
             columns=acids,
             beside=u > 0,
             hint="w + η × h × (x − w)",
             mistakes=[
-                (known.MOVED_AWAY, weights[u] - rate * h[u] * gaps[u]),
-                (known.NO_RATE, weights[u] + h[u] * gaps[u]),
+                (known.MOVED_AWAY, weights[u] - fractions[u] * gaps[u]),
             ],
         )
 
@@ -274,8 +276,8 @@ def a_box(rng: Random) -> Problem | None:
 def vigilance(low: list[float], high: list[float], x: list[float], rho: float) -> Steps:
     places, w = ["1", "2", "3", "4"], np.array([*low, *(1 - np.array(high))]).round(2)
     story = (
-        "Fuzzy ART has one cluster, with the weights w = {w}. The vigilance is {rho}, and learning "
-        "is fast (β = 1). A sample arrives with two range-scaled values, x = {x}."
+        "Fuzzy ART has one cluster, with the weights w = {w}. The vigilance is {rho}, and a box "
+        "stretches all the way. A sample arrives with two range-scaled values, x = {x}."
     )
     yield Setting(
         [Sentence(say(story, w=vector(w), rho=rho, x=vector(x)))],

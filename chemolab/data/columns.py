@@ -1,0 +1,206 @@
+"""What each column is for: names, classes, a description, or a variable."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from chemolab.data import layout
+from chemolab.data.layout import Layout, heading, is_axis
+from chemolab.data.numbers import Cell, as_number, as_text, is_number, is_text
+from chemolab.inputs import InputError, listed
+
+
+@dataclass(frozen=True)
+class Roles:
+    names: pd.Index
+    classes: pd.Series | None
+    variables: dict[str, Sequence[Cell]]  # the cells, under each heading as it is written
+
+
+def assign_roles(
+    table: Layout,
+    names: str | bool | None,
+    classes: str | None,
+    ignore: Sequence[str] | None,
+    notes: list[str],
+) -> Roles:
+    columns = _columns(table)
+    for name in ignore or ():
+        del columns[_find(name, columns, "ignore")]
+    kinds = _find(classes, columns, "classes") if classes else _class_column(columns)
+    labels = columns.pop(kinds) if kinds is not None else None
+    labels = (
+        labels if any(cell != "" for cell in labels or ()) else None
+    )  # as in a file of unknowns
+    if names in (False, "none"):
+        source = None
+    else:
+        source = (
+            _find(str(names), columns, "names")
+            if names
+            else _name_column(columns, table.header is not None)
+        )
+    cells = columns.pop(source) if source is not None else None
+    notes.append(
+        "The samples have no names, so they are numbered."
+        if cells is None
+        else f"The samples' names are under “{source}”."
+        if source
+        else "The first column names the samples."
+    )
+    if labels is not None:
+        notes.append(f"The classes are under “{kinds}”.")
+
+    aside = _descriptive(columns, ignore is not None, keep_first=names in (False, "none"))
+    if aside or ignore:
+        notes.append(f"Not taken as variables: {listed([*(ignore or ()), *aside])}.")
+    variables = {name: column for name, column in columns.items() if name not in aside}
+    if not variables:
+        raise InputError("No column of measurements is left.")
+    if table.header is None:
+        variables = {f"v{k}": column for k, column in enumerate(variables.values(), 1)}
+    if cells is None:
+        index = pd.Index([f"x{i + 1}" for i in range(len(table.rows))], name="sample")
+    else:
+        index = pd.Index(
+            [as_text(c) or at for c, at in zip(cells, table.places, strict=True)], name="sample"
+        )
+    if index.has_duplicates:
+        notes.append(f"Samples that share a name: {listed(index[index.duplicated()].unique(), 5)}.")
+    return Roles(index, None if labels is None else _classes(labels, index), variables)
+
+
+def variable_names(headings: Sequence[str], decimal: str) -> list[Hashable]:
+    """The headings of a spectrum become numbers, as in the shipped tables."""
+    values = [as_number(text, "," if "," in text and decimal == "," else ".") for text in headings]
+    return [*headings] if None in values else [*values]
+
+
+def _columns(table: Layout) -> dict[str, Sequence[Cell]]:
+    cells = list(zip(*table.rows, strict=True))
+    if not cells:
+        raise InputError("There are headings, but no samples below them.")
+    if table.header is None:
+        return {
+            f"column {k}": column
+            for k, column in enumerate(cells, 1)
+            if any(c != "" for c in column)
+        }
+    header = [as_text(cell) for cell in table.header]
+    columns: dict[str, Sequence[Cell]] = {}
+    for k, (name, column) in enumerate(zip(header, cells, strict=True)):
+        filled = [at for at, cell in zip(table.places, column, strict=True) if cell != ""]
+        if not name and filled and columns:
+            raise InputError(
+                f"There is something in {filled[0]} under no heading: "
+                f"{as_text(column[table.places.index(filled[0])])}. "
+                "Give that column a heading. If a decimal comma has split a number, use "
+                "decimal points."
+            )
+        if name in columns:
+            raise InputError(
+                f"Two columns have the heading {name}, the second being number {k + 1}. Rename one."
+            )
+        if name or filled:
+            columns[name] = column
+    return columns
+
+
+def _find(name: str, columns: dict[str, Sequence[Cell]], option: str) -> str:
+    found = [c for c in columns if c == str(name)] or [
+        c for c in columns if heading(c) == heading(str(name))
+    ]
+    if len(found) != 1:
+        raise InputError(
+            f"{option}= names the column '{name}', but the columns are: {listed(columns)}."
+        )
+    return found[0]
+
+
+def _class_column(columns: dict[str, Sequence[Cell]]) -> str | None:
+    for usual in (layout.CLASS_HEADING, layout.OTHER_CLASS_HEADING):
+        found = [name for name in columns if usual.fullmatch(heading(name))]
+        if len(found) > 1:
+            raise InputError(
+                f"{listed(found)} could each hold the classes. Say which, as classes='{found[0]}'."
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _is_id(name: str, cells: Sequence[Cell]) -> bool:
+    """It has an id's heading, or an id's leading zeros."""
+    texts = [as_text(cell) for cell in cells]
+    is_measured = all(map(is_number, cells)) and not all(map(str.isdigit, texts))
+    headed = (
+        layout.NAME_HEADING.fullmatch(heading(name))
+        and name not in ("NO", "In")
+        and not is_measured
+    )
+    return bool(headed) or (
+        all(map(str.isdigit, texts)) and any(re.match(r"0\d", t) for t in texts)
+    )
+
+
+def _is_words(cells: Sequence[Cell]) -> bool:
+    return sum(map(is_text, cells)) > sum(map(is_number, cells))
+
+
+def _name_column(columns: dict[str, Sequence[Cell]], has_header: bool) -> str | None:
+    ids = [name for name, cells in columns.items() if not is_number(name) and _is_id(name, cells)]
+    if ids:  # a name says more than a running number
+        return next((name for name in ids if any(map(is_text, columns[name]))), ids[0])
+    first, cells = next(iter(columns.items()), ("", []))
+    if _is_words(cells):
+        if 2 * len(set(cells)) <= len(cells):
+            raise InputError(
+                f"The column '{first}' repeats itself. Say classes='{first}' if it holds "
+                f"classes, or names='{first}'."
+            )
+        return first
+    texts = [as_text(cell) for cell in cells]
+    may_count = len(columns) > 1 and not is_number(first) and all(map(str.isdigit, texts))
+    if may_count and len(set(texts)) == len(texts):
+        raise InputError(
+            f"The first column, '{first}', holds whole numbers that are all different. If they "
+            f"number the samples, say names='{first}'; if they are measured, names='none'."
+        )
+    return None
+
+
+def _descriptive(columns: dict[str, Sequence[Cell]], settled: bool, keep_first: bool) -> list[str]:
+    axis = [name for name in columns if is_number(name)]
+    others = [name for name in columns if not is_number(name)]
+    if is_axis([*axis]) and len(axis) >= layout.SPECTRUM:
+        return others
+    ids = [
+        n
+        for n in others
+        if _is_id(n, columns[n])
+        and not (keep_first and n == others[0] and not _is_words(columns[n]))
+    ]
+    remarks = (name for name in others if layout.REMARK_HEADING.fullmatch(heading(name)))
+    ids += [*remarks, *(name for name in others if all(cell == "" for cell in columns[name]))]
+    others = [name for name in others if name not in ids]
+    if words := [name for name in others if _is_words(columns[name])]:
+        raise InputError(
+            f"The column '{words[0]}' holds text, such as "
+            f"'{next(filter(is_text, columns[words[0]]))}'. "
+            f"Say classes='{words[0]}' if those are classes, or leave it out with ignore={words}."
+        )
+    if is_axis([*axis]) and others and not settled:
+        raise InputError(
+            f"Beside the points {listed(axis, 3)} there is {listed(others)}. Leave out what only "
+            f"describes the samples with ignore={others}, or keep all with ignore=[]."
+        )
+    return list(dict.fromkeys(ids))
+
+
+def _classes(cells: Sequence[Cell], index: pd.Index) -> pd.Series:
+    texts = [as_text(cell) for cell in cells]
+    if all(re.fullmatch(r"0|-?[1-9]\d{0,8}", text) for text in texts):
+        return pd.Series([int(text) for text in texts], index)
+    return pd.Series([text or None for text in texts], index)

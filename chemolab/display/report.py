@@ -1,0 +1,109 @@
+"""An analysis as one page, as text, or as a table for a spreadsheet."""
+
+import csv
+from io import StringIO
+from typing import Any
+
+import pandas as pd
+
+from chemolab.analysis import Analysis
+from chemolab.data.cells import as_safe_text
+from chemolab.data.reader import Reading
+from chemolab.display.html import frame_html, render
+from chemolab.display.player import reel
+from chemolab.display.static import as_text, still_frames
+from chemolab.display.svg import drawing, inline_svg, page_figure
+from chemolab.display.text import frame_text
+from chemolab.explain import story_of
+from chemolab.explain.drawing import one_panel
+from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence
+from chemolab.explain.story import corner
+from chemolab.explain.words import number, say
+from chemolab.inputs import listed
+
+MOST_ROWS, MOST_COLUMNS = 2_000, 10  # of the result, on a page
+
+
+def reading_frame(reading: Reading, cautions: list[str]) -> Frame:
+    table = reading.table.drop(columns="class", errors="ignore")
+    n, m = table.shape
+    size = (
+        "The distances between {n:,} samples."
+        if reading.is_distances
+        else "Samples: {n:,}. Variables: {m:,} ({names})."
+    )
+    blocks: list[Block] = [Sentence(say(size, n=n, m=m, names=listed(table.columns, 6)))]
+    if "class" in reading.table:
+        counts = reading.table["class"].value_counts(sort=False)
+        blocks.append(
+            Sentence(
+                say("Classes: {sizes}.", sizes=listed(f"{c} ({n})" for c, n in counts.items()))
+            )
+        )
+    blocks += [
+        Sentence(" ".join(reading.notes), tone="aside"),
+        corner("", table.index, table.columns, table.to_numpy(float)),
+    ]
+    return Frame("What was read", [*blocks, *(Sentence(text, tone="caution") for text in cautions)])
+
+
+def _result_frame(result: pd.DataFrame) -> Frame:
+    def cell(value: Any) -> Cell:
+        return Cell(
+            "undecided"
+            if pd.isna(value)
+            else number(value)
+            if isinstance(value, float)
+            else str(value)
+        )
+
+    shown = result.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    rows = [[Cell(str(name)), *map(cell, values)] for name, *values in shown.itertuples()]
+    blocks: list[Block] = [Grid("", ["sample", *map(str, shown.columns)], rows)]
+    if shown.shape != result.shape:
+        blocks.append(
+            Sentence(
+                "This is a part of the table. Ask for a .csv file to get it all.", tone="aside"
+            )
+        )
+    return Frame("The result", blocks)
+
+
+def report_text(found: Analysis) -> str:
+    parts = [frame_text(reading_frame(found.reading, found.cautions))]
+    parts += [as_text(run) for run in (found.scaling, found.run, *found.more) if run is not None]
+    return "\n\n".join(
+        [*parts, *([] if found.result is None else [frame_text(_result_frame(found.result))])]
+    )
+
+
+def report_page(found: Analysis, title: str) -> str:
+    story = story_of(found.run)
+    with drawing():
+        story.plot(one_panel(figure := page_figure(), *story.plot_size(**found.cut)), **found.cut)
+        picture = inline_svg(figure, story.title)
+
+    def still(run: Any) -> dict[str, object]:
+        name, frames = still_frames(run)
+        return {"title": name, "frames": [frame_html(frame, place) for place, frame in frames]}
+
+    return render(
+        "report.html",
+        title=title,
+        read=frame_html(reading_frame(found.reading, found.cautions)),
+        scaling=found.scaling and still(found.scaling),
+        reel=reel(found.run),
+        steps=still(found.run),
+        picture=picture,
+        more=[still(run) for run in found.more],
+        result=None if found.result is None else frame_html(_result_frame(found.result)),
+    )
+
+
+def result_csv(result: pd.DataFrame) -> str:
+    def cell(value: Any) -> object:
+        return "" if pd.isna(value) else as_safe_text(value) if isinstance(value, str) else value
+
+    rows = [("sample", *result.columns), *result.itertuples()]
+    csv.writer(text := StringIO()).writerows(map(cell, row) for row in rows)
+    return text.getvalue()

@@ -1,0 +1,221 @@
+"""Each way of saving a table gives the clean file's table, or names what is in doubt."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from xlsxwriter import Workbook
+
+import chemolab as cl
+from chemolab.data import FILES, FOLDER, cells
+
+CLEAN = "sample,class,Ca,Mg\n01,north,11.5,2\nNA,南方,25.25,-3\nW 3,north,1204.5,0.5\n"
+TABLE = pd.DataFrame(
+    {"class": ["north", "南方", "north"], "Ca": [11.5, 25.25, 1204.5], "Mg": [2, -3, 0.5]},
+    pd.Index(["01", "NA", "W 3"], name="sample"),
+)
+ROWS = [["sample", *TABLE], *map(list, TABLE.itertuples())]
+AXIS = [400 + 2.5 * k for k in range(24)]
+SPECTRA = pd.DataFrame(
+    np.arange(48).reshape(2, 24) % 7 / 4, pd.Index(["a", "b"], name="sample"), AXIS
+)
+
+
+def same(table, expected):
+    assert_frame_equal(
+        table, expected, check_column_type=False, check_index_type=False, check_dtype=False
+    )
+
+
+def workbook(path, corner=(0, 0), **sheets):
+    with Workbook(path) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for i, row in enumerate(rows):
+                sheet.write_row(corner[0] + i, corner[1], row)
+    return path
+
+
+def export(spectrum, decimal="."):
+    points = "".join(f"{x}\t{y}\n" for x, y in spectrum.items()).replace(".", decimal)
+    return f"TITLE\t\nDATE\t10/01/25\nNPOINTS\t24\nFIRSTX\t400\nXYDATA\n{points}"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_shipped_files_as_pandas_reads_them(name):
+    same(cl.read_table(FOLDER / FILES[name]), cl.dataset(name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(tmp_path, encoding, end):
+    (path := tmp_path / "t.csv").write_bytes(
+        CLEAN.replace("class", "类别").replace("\n", end).encode(encoding)
+    )
+    same(cl.read_table(path), TABLE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", ";").replace(".", ",").replace("1204", "1.204"),
+        CLEAN.replace("1204.5", '"1,204.5"').replace("-3", "−3").replace("11.5", "１１.５"),
+        CLEAN.replace(",", " ,  ").replace("\n", "\n\n"),
+        CLEAN.replace(",", ",,").replace("\n", ",\n,,,\n"),
+        CLEAN.replace("sample,class", "样品编号,Class"),
+        CLEAN.replace("sample,class", ",Group"),
+        CLEAN.replace("Mg\n", "Mg\n,,mg/L,[%]\n"),
+        CLEAN.replace("Mg\n", "Mg,Remarks\n").replace(",2\n", ",2,cloudy\n"),
+        CLEAN.replace("W 3", "sample,class,Ca,Mg\nW 3"),
+        "Table 1. Waters of 2027\nOperator,Li\nRuns,3\n\n" + CLEAN + "\n* measured by ICP-OES\n",
+        "No.,Name,class,Ca,Mg\n1,01,north,11.5,2\n2,NA,南方,25.25,-3\n3,W 3,north,1204.5,0.5",
+        TABLE.T.to_csv(),
+    ],
+    ids=range(14),
+)
+def test_ways_of_saving_one_table(text):
+    same(cl.read_table(text), TABLE)
+
+
+def test_a_workbook_that_does_not_start_at_a1(tmp_path):
+    rows = [["Waters"], [], *ROWS]
+    same(cl.read_table(workbook(tmp_path / "t.xlsx", (3, 2), notes=[["hello"]], data=rows)), TABLE)
+    both = workbook(tmp_path / "t.xlsx", may=[["Ca"], [1.5], [2.5]], june=ROWS)
+    with pytest.raises(cl.InputError, match=r"sheets may, june\. Choose one, as sheet="):
+        cl.read_table(both)
+    same(cl.read_table(both, sheet="June"), TABLE)
+
+
+def test_tables_without_headings_or_names():
+    assert cl.read_table("1.5 2\n3.5   4\n1.5 7").to_numpy().tolist() == [
+        [1.5, 2],
+        [3.5, 4],
+        [1.5, 7],
+    ]
+    assert cl.read_table("A\t1\t2\nB\t3\t4").to_dict() == {
+        "v1": {"A": 1, "B": 3},
+        "v2": {"A": 2, "B": 4},
+    }
+    assert cl.read_table("x\n1\n2\n5\n7")["x"].tolist() == [1, 2, 5, 7]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "first_row"),
+    [
+        ("id;x\na;1,234\nb;2", "comma in 1,234", {"decimal": ","}, [1.234]),
+        ("id;x\na;1,234\nb;2", "decimal='.'", {"decimal": "."}, [1234]),
+        ("jar,x\n7,1.5\n9,2.5", "names='jar'", {"names": "jar"}, [1.5]),
+        ("Ca,x\n7,1.5\n9,2.5", "names='none'", {"names": "none"}, [7, 1.5]),
+        ("id,farm,x\na,p,1\nb,q,2", "classes='farm'", {"classes": "Farm"}, ["p", 1]),
+        ("id,farm,x\na,p,1\nb,q,2", r"ignore=\['farm'\]", {"ignore": "farm"}, [1]),
+        ("id,x,y\na,1,2\nb,3,4\nMean,2,3", "last_row=3", {"last_row": 3}, [1, 2]),
+        ("id,x,y\na,1,2\nb,3,4\n\nid,t,u\na,5,6", "header=5", {"header": 5}, [5, 6]),
+        (
+            "id,Year,400,402,404\na,2001,1,2,3\nb,2002,4,5,6",
+            "ignore=",
+            {"ignore": ["Year"]},
+            [1, 2, 3],
+        ),
+        (
+            "id,x,y\na,<0.05,2\nb,3,4",
+            "x of a is <0.05.*below='half'",
+            {"below": "half"},
+            [0.025, 2],
+        ),
+        ("id,x,y\na,n.d.,2\nb,3,4", "x of a is n.d.", {"missing": "drop_samples"}, [3, 4]),
+        ("id,x,y\na,1,2\nb,,4", "x of b is empty", {"missing": "drop_variables"}, [2]),
+    ],
+)
+def test_a_doubt_is_named_with_the_option_that_settles_it(text, message, options, first_row):
+    with pytest.raises(cl.InputError, match=message):
+        cl.read_table(text)
+    assert cl.read_table(text, **options).iloc[0].tolist() == first_row
+
+
+def test_no_row_is_dropped_wherever_its_gaps_are():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        X = (rng.integers(10, 99, (6, 3)) / 4).astype(object)
+        row, count = rng.integers(6), rng.integers(1, 4)
+        X[row, rng.permutation(3)[:count]] = rng.choice(["", "n.d.", "<1", "未检出"])
+        text = pd.DataFrame(X, list("abcdef"), list("xyz")).to_csv()
+        with pytest.raises(cl.InputError, match=f"of {'abcdef'[row]} is"):
+            cl.read_table(text)
+        table = cl.read_table(text, missing="keep")
+        assert table.shape == (6, 3) and table.isna().sum(axis=1).tolist()[row] == count
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,x,y\na,1,2\nb,3 ppm,4\nc,5,6", "x of b is '3 ppm'"),
+        ("id,x,y\na,1,2\nb,3,4\nc,1O,6", "x of c is '1O'"),
+        ("id;x\na;1.5\nb;2,5", "both decimal points"),
+        ("id,x,y\na,1,2\nb,3,5,4\nc,5,6", "row 3 under no heading"),
+        ("id,x,x\na,1,2\nb,3,4", "Two columns have the heading x"),
+        ("a,,b,\nWavelength,A,Wavelength,A\n1,2,3,4\n2,3,4,5\n3,4,5,6", "its own axis"),
+        ("hello\nworld", "No numbers"),
+    ],
+)
+def test_faults(text, message):
+    with pytest.raises(cl.InputError, match=message):
+        cl.read_table(text)
+
+
+def test_spectra_in_rows_and_in_columns():
+    described = SPECTRA.copy()
+    described.insert(0, "Year", [2001, 2002])
+    described.insert(0, "Instrument", "NIR 6500")
+    same(table := cl.read_table(described.to_csv()), SPECTRA)
+    assert "Not taken as variables: Instrument, Year" in table.attrs["notes"]
+    same(cl.read_table(SPECTRA.T.to_csv(index_label="波长 (nm)", sep=";", decimal=",")), SPECTRA)
+    with pytest.raises(cl.InputError, match="samples='columns'"):
+        cl.read_table(text := SPECTRA.T.to_csv(index_label="x"))
+    same(cl.read_table(text, samples="columns"), SPECTRA)
+    headers = "Sample No.,1,2\nBatch,5,5\nWavenumber,tea,tea\n"
+    table = cl.read_table(headers + SPECTRA.T.to_csv(header=False))
+    assert table["class"].to_dict() == {"1": "tea", "2": "tea"} and table.shape == (2, 25)
+
+
+def test_a_folder_of_exports(tmp_path):
+    (tmp_path / "a.txt").write_text(export(SPECTRA.loc["a"]))
+    (tmp_path / "b.dat").write_text(export(SPECTRA.loc["b"][::-1], ","))
+    (tmp_path / ".DS_Store").write_bytes(b"\0")
+    same(cl.read_table(tmp_path), SPECTRA)
+    same(cl.read_table(tmp_path / "a.txt"), SPECTRA[:1])
+    (tmp_path / "fake").mkdir()
+    (tmp_path / "fake/c.txt").write_text(export(pd.Series(AXIS, np.add(AXIS, 1))))
+    with pytest.raises(cl.InputError, match=r"c.txt has other points.*interpolate=True"):
+        cl.read_table(tmp_path)
+    table = cl.read_table(tmp_path, interpolate=True)
+    assert table.loc["c"].tolist() == ["fake", *(x - 1 for x in AXIS[1:])]
+    (tmp_path / "notes.txt").write_text("Measured on Monday")
+    with pytest.raises(cl.InputError, match=r"notes\.txt"):
+        cl.read_table(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",A,B,C,D\nA,0,2,6,10\nB,2,0,5,9\nC,6,5,0,4\nD,10,9,4,0",
+        "Distances\n,A,B,C,D\nA,0\nB,2,0\nC,6,5,0\nD,10,9,4,0",
+        ",A,B,C,D\nA,-,2,6,10\nB,,-,5,9\nC,,,-,4\nD,,,,-",
+        ",A,B,C\nB,2\nC,6,5\nD,10,9,4",
+        ",B,C,D\nA,2,6,10\nB,,5,9\nC,,,4",
+        "A\t0\nB\t2\t0\nC\t6\t5\t0\nD\t10\t9\t4\t0",
+        "2\n6,5\n10,9,4",
+    ],
+)
+def test_a_table_of_distances(text):
+    assert [m.height for m in cl.cluster(distances=cl.read_table(text)).merges] == [2, 4, 5]
+
+
+def test_size_limits(tmp_path):
+    with (path := tmp_path / "big.csv").open("wb") as file:
+        file.truncate(cells.LARGEST_FILE + 1)
+    with pytest.raises(cl.InputError, match="larger than 20 MB"):
+        cl.read_table(path)
+    with pytest.raises(cl.InputError, match="5,000,000 cells"):
+        cl.read_table("," * 5_000 + "\n1" * 1_001, delimiter=",")

@@ -1,0 +1,106 @@
+import re
+import shlex
+from datetime import datetime
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import chemolab as cl
+from chemolab.analysis import METHODS
+from tests.homework.classroom import command, refusal
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch, wine):
+    monkeypatch.chdir(tmp_path)
+    wine[:130:5].to_csv("known.csv", sep=";", decimal=",")
+    wine[2:130:5].drop(columns="class").iloc[:, ::-1].to_csv("new.csv")
+    Path("six.csv").write_text("x\n1\n2\n5\n7\n9\n10\n")
+
+
+def test_the_manuals_commands(wine):
+    page = (Path(__file__).parents[1] / "docs/own_data.md").read_text("utf-8")
+    for line in re.findall(r"(?m)^chemolab (.*)", page):
+        assert command(*shlex.split(line)).exit_code == 0
+    report = Path("report.html").read_text("utf-8")
+    assert "Samples: 26. Variables: 13" in report and "adjusted Rand index" in report
+    assert not re.search(r'(src|href)="http', report)
+    X, y = wine.drop(columns="class"), wine["class"]
+    theirs = make_pipeline(StandardScaler(), KNeighborsClassifier(3)).fit(X[:130:5], y[:130:5])
+    assert pd.read_csv("answers.csv")["predicted"].tolist() == list(theirs.predict(X[2:130:5]))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_in_every_form(method):
+    options = {"kmeans": ["--k", 2], "cluster": ["--groups", 2]}.get(method, [])
+    solve = ["solve", method, "known.csv", "--scaling", "range_scale", *options]
+    assert "What was read" in command(*solve).output
+    for out in ("out.html", "out.csv"):
+        assert command(*solve, "--out", out).exit_code == 0
+    assert len(pd.read_csv("out.csv")) == 26
+
+
+def test_the_lectures_example_3():
+    printed = command("solve", "cluster", "six.csv", "--cut", 2.5, "--out", "groups.csv")
+    assert pd.read_csv("groups.csv")["group"].tolist() == [1, 1, 2, 2, 2, 2], printed.output
+    assert "D(7,3) = min{4, 3} = 3" in command("solve", "cluster", "six.csv").output
+
+
+def test_the_accuracy_is_cross_validated_with_the_scaling_inside(wine):
+    wine.to_csv("all.csv")
+    assert "170 / 178" in command("solve", "knn", "all.csv", "--scaling", "autoscale").output
+    raw = command("solve", "knn", "all.csv").output
+    assert "137 / 178" in raw and "proline has over 90%" in raw
+
+
+def test_names_stay_text(odd_names):
+    odd_names.rename(index={"茅台": "=1+1"}).to_csv("odd.csv")
+    for out in ("out.html", "out.csv"):
+        command("solve", "kmeans", "odd.csv", "--k", 2, "--out", out)
+    assert not re.search("<i>x|<b>a", Path("out.html").read_text("utf-8"))
+    assert Path("out.csv").read_text("utf-8").startswith("\ufeffsample,group\n'=1+1,1\nα-蒎烯")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("clutser six.csv", "Did you mean 'cluster'"),
+        ("cluster lost.csv", "There is no file lost.csv"),
+        ("cluster six.csv --spread 2", "has no option --spread"),
+        ("cluster six.csv --out g.csv", "--cut 2.5, or --groups 3"),
+        ("cluster six.csv --groups 3", "never has 3 groups"),
+        ("cluster six.csv --cut 1 --out six.csv", "holds your measurements"),
+        ("cluster six.csv --out r.pdf", ".html or .csv"),
+        ("cluster six.csv --out no/r.html", "No such file"),
+        ("kmeans six.csv", "--k 3"),
+        ("knn six.csv", "known class"),
+        ("knn known.csv --unknowns six.csv", "same variables"),
+        ("pca known.csv --classes farm", "--classes names the column 'farm'"),
+    ],
+)
+def test_a_mistake_is_one_line(line, message):
+    assert message in refusal(command("solve", *line.split()))
+
+
+def test_the_explorer_reads_what_was_changed_last_and_its_code_runs():
+    explorer = cl.explore.own_data()
+    summary, stage = explorer.view.children
+    assert "Samples: 5" in summary.value
+    upload = {"name": "known.csv", "content": memoryview(Path("known.csv").read_bytes())}
+    explorer.dials["file"].value = [
+        upload | {"type": "", "size": 0, "last_modified": datetime.now()}
+    ]
+    explorer.dials["method"].value, explorer.dials["scaling"].value = "kmeans", "autoscale"
+    first, second = (
+        re.search("<pre>(.*)</pre>", summary.value, re.DOTALL)[1].replace("&#39;", "'").splitlines()
+    )
+    exec(first, names := {"cl": cl})
+    assert eval(second, names).reel["frames"] == stage.children[0].reel["frames"]
+    explorer.dials["text"].value = "jar\tx\n7\t1.5\n8\t2\n9\t4"
+    assert "names=" in explorer.message.value
+    explorer.dials["names"].value = "jar"
+    assert "Samples: 3" in summary.value
