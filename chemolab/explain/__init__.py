@@ -30,7 +30,8 @@ from chemolab.explain.kmeans import KMeansStory
 from chemolab.explain.knn import KNNStory, VoteStory
 from chemolab.explain.lda import LDAStory, NearestMeanStory
 from chemolab.explain.learning_machine import MachineStory, SideStory
-from chemolab.explain.network import AnswerStory, NetworkStory
+from chemolab.explain.network import NetworkStory
+from chemolab.explain.network_answer import AnswerStory
 from chemolab.explain.pca import PCAStory
 from chemolab.explain.placing import PlacingStory
 from chemolab.explain.pnn import LayersStory, PNNStory

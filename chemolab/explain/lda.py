@@ -201,7 +201,7 @@ class NearestMeanStory(MapStory[NearestMean]):
         }
         d = self.run.sample.X[0] - model.averaged.means[c]
         blocks: list[Block] = [
-            Sentence("d is the sample less a class's mean, and S the pooled covariance."),
+            Sentence("d is the sample minus a class's mean, and S the pooled covariance."),
             MAHALANOBIS,
             class_table(self.known, columns),
             *distance_workings(

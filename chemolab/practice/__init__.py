@@ -3,6 +3,7 @@
 from chemolab.practice.topics import (
     classifiers,
     clustering,
+    competition,
     components,
     concepts,
     discriminants,
@@ -15,6 +16,7 @@ from chemolab.practice.topics import (
 __all__ = [
     "classifiers",
     "clustering",
+    "competition",
     "components",
     "concepts",
     "discriminants",

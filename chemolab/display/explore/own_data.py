@@ -59,7 +59,10 @@ def own_data(text: str = EXAMPLE) -> Explorer:
             f"cl.player(cl.{method}({_call(data, settings)}))"
         )
         summary.value = render(
-            "own_data.html", read=frame_html(reading_frame(reading, found.cautions)), code=code
+            "own_data.html",
+            read=frame_html(reading_frame(reading, found.cautions)),
+            code=code,
+            pasted=not uploaded,
         )
         old: tuple[Player, ...] = stage.children
         stage.children = [player(found.run)]

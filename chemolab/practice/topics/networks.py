@@ -1,4 +1,4 @@
-"""Descent, back-propagation, Kohonen's rule and the vigilance test by hand."""
+"""Descent and back-propagation by hand."""
 
 from random import Random
 
@@ -6,16 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit as logistic
 
-from chemolab.algorithms.art import art, complement
 from chemolab.algorithms.backprop import backprop as network
 from chemolab.algorithms.descend import Line, descend
 from chemolab.algorithms.learning_machine import augment
-from chemolab.algorithms.som import compete, neighbourhood, som
 from chemolab.explain.frame import Sentence
 from chemolab.explain.words import say, vector
 from chemolab.practice import mistakes as known
 from chemolab.practice.number_parts import Numbers
-from chemolab.practice.parts import Choice
 from chemolab.practice.topic import Problem, Setting, Steps, given, topic, whole_numbers
 
 
@@ -180,143 +177,4 @@ def backprop(x: list[float], hidden: list[list[float]], out: list[int], target: 
         columns=["x1 to h1", "x2 to h1", "x1 to h2", "x2 to h2"],
         places=3,
         hint="Subtract η × the unit's δ × the input that the weight carries.",
-    )
-
-
-def a_chain(rng: Random) -> Problem | None:
-    W, x = whole_numbers(rng, 3, 2, 0, 9), whole_numbers(rng, 1, 2, 0, 9)[0]
-    squares, winner = compete(np.array(W, dtype=float), np.array(x, dtype=float))
-    suits = len(set(squares)) == 3 and squares.min() > 1 and winner != 1
-    return {"W": W, "x": x} if suits else None
-
-
-@topic("One update of Kohonen's map", lesson=16, draw=a_chain)
-def kohonen(W: list[list[int]], x: list[int]) -> Steps:
-    units, acids, weights, rate = (
-        ["U1", "U2", "U3"],
-        ["acid 1", "acid 2"],
-        np.array(W, dtype=float),
-        0.5,
-    )
-    story = (
-        "A map has three units in a row, U1, U2 and U3, with these weights. Present an oil with "
-        "x = {x}, using the rate η = 0.5 and the radius σ = 1."
-    )
-    yield Setting(
-        [Sentence(say(story, x=vector(x))), given(["unit", *acids], units, W)],
-        lambda: som(pd.DataFrame([x], ["the oil"], acids), (1, 3), 1, rate, 1, start=W),
-        last_step=3,
-    )
-    gaps = x - weights
-    squares = yield Numbers(
-        "squares",
-        "What is its squared distance to each unit?",
-        compete(weights, np.array(x, dtype=float))[0],
-        columns=units,
-        hint="Square the two gaps and add them.",
-        mistakes=[(known.NO_SQUARES, abs(gaps).sum(axis=1))],
-    )
-    winner = yield Choice(
-        "winner",
-        "Which unit wins?",
-        units[squares.argmin()],
-        options=units,
-        also_right=[u for u, d in zip(units, squares, strict=True) if d == squares.min()],
-        beside=True,
-        hint="The nearest.",
-        mistakes=[(known.FARTHEST, units[squares.argmax()])],
-    )
-    places, j = np.array([[0.0, 0], [0, 1], [0, 2]]), units.index(winner)
-    fractions = yield Numbers(
-        "fractions",
-        "What fraction of the way does each unit move? Give η × h to 3 decimal places.",
-        rate * neighbourhood(places, j, 1),
-        places=3,
-        columns=units,
-        hint="h = exp(−g² / 2σ²), where g is the number of steps on the map from the winner.",
-        mistakes=[
-            (known.WINNER_ONLY, rate * neighbourhood(places, j, 0)),
-            (known.NO_RATE, neighbourhood(places, j, 1)),
-            (known.DISTANCE_IN_DATA, rate * np.exp(-((weights - weights[j]) ** 2).sum(axis=1) / 2)),
-        ],
-    )
-    for u, unit in enumerate(units):
-        yield Numbers(
-            unit,
-            f"What are the new weights of {unit}?",
-            weights[u] + fractions[u] * gaps[u],
-            columns=acids,
-            beside=u > 0,
-            hint="w + η × h × (x − w)",
-            mistakes=[
-                (known.MOVED_AWAY, weights[u] - fractions[u] * gaps[u]),
-            ],
-        )
-
-
-def a_box(rng: Random) -> Problem | None:
-    low = [rng.randint(1, 5), rng.randint(1, 5)]
-    high, x = [v + rng.randint(1, 2) for v in low], [rng.randint(1, 9), rng.randint(1, 9)]
-    rho = rng.choice([0.7, 0.75, 0.8])
-    match = 1 - (np.maximum(high, x) - np.minimum(low, x)).sum() / 20
-    suits = 0.01 < abs(match - rho) < 0.11 and match < 1 - (sum(high) - sum(low)) / 20
-    return (
-        {
-            "low": [v / 10 for v in low],
-            "high": [v / 10 for v in high],
-            "x": [v / 10 for v in x],
-            "rho": rho,
-        }
-        if suits
-        else None
-    )
-
-
-@topic("The vigilance test", lesson=17, draw=a_box)
-def vigilance(low: list[float], high: list[float], x: list[float], rho: float) -> Steps:
-    places, w = ["1", "2", "3", "4"], np.array([*low, *(1 - np.array(high))]).round(2)
-    story = (
-        "Fuzzy ART has one cluster, with the weights w = {w}. The vigilance is {rho}, and a box "
-        "stretches all the way. A sample arrives with two range-scaled values, x = {x}."
-    )
-    yield Setting(
-        [Sentence(say(story, w=vector(w), rho=rho, x=vector(x)))],
-        lambda: art([low, high], rho).learn(pd.DataFrame([x], ["x"])),
-        last_step=1,
-    )
-    pattern = yield Numbers(
-        "pattern",
-        "What is its pattern I?",
-        complement(np.array(x)),
-        columns=places,
-        hint="Both values, and then what each lacks of 1.",
-        mistakes=[(known.INTERLEAVED, np.array([x[0], 1 - x[0], x[1], 1 - x[1]]))],
-    )
-    overlap = yield Numbers(
-        "overlap",
-        "What is I ∧ w?",
-        np.minimum(pattern, w),
-        columns=places,
-        hint="In each place, take the smaller of the two.",
-        mistakes=[
-            (known.LARGER_FOR_SMALLER, np.maximum(pattern, w)),
-            (known.PRODUCT_FOR_SMALLER, pattern * w),
-        ],
-    )
-    match = yield Numbers(
-        "match",
-        "What is the match?",
-        overlap.sum() / 2,
-        columns=["match"],
-        hint="Add up I ∧ w, and divide by the sum of I, which is always the number of variables.",
-        mistakes=[(known.CHOICE_FOR_MATCH, overlap.sum() / w.sum())],
-    )
-    outcomes = ["joins", "founds"]
-    yield Choice(
-        "verdict",
-        "Does it join the cluster, or found a new one?",
-        outcomes[int(match < rho - 1e-9)],
-        options=outcomes,
-        beside=True,
-        hint="It joins if the match is at least the vigilance.",
     )
