@@ -80,6 +80,9 @@ def run_method(method: str, reading: Reading, scaling: str, **options: Any) -> A
         return Analysis(reading, None, cluster(distances=reading.table, **options))
     if method == "kmeans" and "k" not in options:
         raise InputError("k-means needs the number of groups, as k=3.")
+    values = reading.table.drop(columns="class", errors="ignore").to_numpy()
+    if method == "art" and scale is not range_scale and (scale or abs(values - 0.5).max() > 0.5):
+        raise InputError("Fuzzy ART needs values from 0 to 1. Say scaling='range_scale'.")
     scaled = scale(reading.table) if scale else None
     found = Analysis(
         reading, scaled, function(scaled.table if scaled else reading.table, **options)

@@ -91,7 +91,7 @@ def solve(
             out.write_text(result_csv(found.result), "utf-8-sig", "replace", newline="")
         typer.echo("\n".join([*reading.notes, *found.cautions, f"Written: {out}"]))
     except InputError as error:
-        raise InputError(_as_flags(str(error), [*OPTIONS, *OF_METHODS])) from error
+        raise InputError(_as_flags(str(error), [*OPTIONS, *OF_METHODS, "scaling"])) from error
 
 
 def _check_out(out: Path | None, inputs: list[Path | None]) -> None:
@@ -108,7 +108,7 @@ def _check_out(out: Path | None, inputs: list[Path | None]) -> None:
 def _unknowns(path: Path, how: dict[str, Any], variables: list[str]) -> Any:
     """Read like the known samples, but for what is particular to their file."""
     own = ("sheet", "header", "last_row", "missing")
-    table = read(path, partly=True, **{n: v for n, v in how.items() if n not in own}).table
+    table = read(path, like=variables, **{n: v for n, v in how.items() if n not in own}).table
     if how.get("missing") == "drop_variables":
         table = table[[name for name in table.columns if str(name) in variables]]
     return table

@@ -57,6 +57,17 @@ def test_the_accuracy_is_cross_validated_with_the_scaling_inside(wine):
     assert "137 / 178" in raw and "proline has over 90%" in raw
 
 
+def test_unknowns_need_not_share_the_known_files_names():
+    Path("k.csv").write_text("Bottle,class,Ca,Mg\n1,a,1,2\n2,a,2,2\n3,b,8,9\n4,b,9,9")
+    for text in ("Ca,Mg\n1,3\n8,7", "Sample,Mg,Ca\nu,3,1\nv,7,8"):
+        Path("u.csv").write_text(text)
+        command(
+            "solve", "knn", "k.csv", "--names", "Bottle", "--unknowns", "u.csv", "--out", "p.csv"
+        )
+        assert pd.read_csv("p.csv")["predicted"].tolist() == ["a", "b"]
+        Path("p.csv").unlink()
+
+
 def test_names_stay_text(odd_names):
     odd_names.rename(index={"茅台": "=1+1"}).to_csv("odd.csv")
     for out in ("out.html", "out.csv"):

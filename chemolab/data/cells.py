@@ -22,12 +22,10 @@ DELIMITERS = [",", ";", "\t", "|"]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_sheets(
-    path: Path, encoding: str | None = None, delimiters: list[str] = DELIMITERS
-) -> dict[str, Rows]:
+def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
     """Each sheet of a workbook by name. A text file is one sheet, and all its cells are text."""
     if path.suffix.lower() not in WORKBOOKS:
-        return {"": split_text(read_text(path, encoding), delimiters, path.name)}
+        return {"": split_text(read_text(path, encoding), DELIMITERS, path.name)}
     _check_size(path)
     try:
         with CalamineWorkbook.from_path(path) as book:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import pandas as pd
 
-from chemolab.data import layout
-from chemolab.data.layout import Layout, heading, is_axis
+from chemolab.data import headings as usual
+from chemolab.data.headings import heading, says
+from chemolab.data.layout import SPECTRUM, Layout, is_axis
 from chemolab.data.numbers import Cell, as_number, as_text, is_number, is_text
 from chemolab.inputs import InputError, listed
 
@@ -26,8 +28,14 @@ def assign_roles(
     ignore: Sequence[str] | None,
     notes: list[str],
 ) -> Roles:
-    columns = _columns(table)
-    for name in ignore or ():
+    unwanted = {*(ignore or ())}  # columns, or else samples, by the first cell of their row
+    kept = [i for i, row in enumerate(table.rows) if as_text(row[0]) not in unwanted]
+    unwanted -= {as_text(row[0]) for row in table.rows}
+    table = replace(
+        table, rows=[table.rows[i] for i in kept], places=[table.places[i] for i in kept]
+    )
+    columns, names = _columns(table), table.names if names is None else names
+    for name in unwanted:
         del columns[_find(name, columns, "ignore")]
     kinds = _find(classes, columns, "classes") if classes else _class_column(columns)
     labels = columns.pop(kinds) if kinds is not None else None
@@ -55,7 +63,7 @@ def assign_roles(
 
     aside = _descriptive(columns, ignore is not None, keep_first=names in (False, "none"))
     if aside or ignore:
-        notes.append(f"Not taken as variables: {listed([*(ignore or ()), *aside])}.")
+        notes.append(f"Left out: {listed([*(ignore or ()), *aside])}.")
     variables = {name: column for name, column in columns.items() if name not in aside}
     if not variables:
         raise InputError("No column of measurements is left.")
@@ -64,12 +72,24 @@ def assign_roles(
     if cells is None:
         index = pd.Index([f"x{i + 1}" for i in range(len(table.rows))], name="sample")
     else:
-        index = pd.Index(
-            [as_text(c) or at for c, at in zip(cells, table.places, strict=True)], name="sample"
-        )
+        index = pd.Index([*map(as_text, cells)], name="sample")
+        _check_names(index, table.places, ignore is not None)
     if index.has_duplicates:
         notes.append(f"Samples that share a name: {listed(index[index.duplicated()].unique(), 5)}.")
     return Roles(index, None if labels is None else _classes(labels, index), variables)
+
+
+def _check_names(names: pd.Index, places: list[str], settled: bool) -> None:
+    if "" in names:
+        place = places[names.tolist().index("")]
+        raise InputError(
+            f"There is no name in {place}. Name it if it is a sample, or else delete it."
+        )
+    if not settled and (summaries := [name for name in names if says(name, usual.SUMMARY)]):
+        raise InputError(
+            f"{listed(summaries)} may be no sample. Leave out what is not with "
+            f"ignore={summaries}, or keep all with ignore=[]."
+        )
 
 
 def variable_names(headings: Sequence[str], decimal: str) -> list[Hashable]:
@@ -120,8 +140,8 @@ def _find(name: str, columns: dict[str, Sequence[Cell]], option: str) -> str:
 
 
 def _class_column(columns: dict[str, Sequence[Cell]]) -> str | None:
-    for usual in (layout.CLASS_HEADING, layout.OTHER_CLASS_HEADING):
-        found = [name for name in columns if usual.fullmatch(heading(name))]
+    for kind in (usual.CLASS, usual.OTHER_CLASS):
+        found = [name for name in columns if says(name, kind)]
         if len(found) > 1:
             raise InputError(
                 f"{listed(found)} could each hold the classes. Say which, as classes='{found[0]}'."
@@ -134,14 +154,10 @@ def _class_column(columns: dict[str, Sequence[Cell]]) -> str | None:
 def _is_id(name: str, cells: Sequence[Cell]) -> bool:
     """It has an id's heading, or an id's leading zeros."""
     texts = [as_text(cell) for cell in cells]
-    is_measured = all(map(is_number, cells)) and not all(map(str.isdigit, texts))
-    headed = (
-        layout.NAME_HEADING.fullmatch(heading(name))
-        and name not in ("NO", "In")
-        and not is_measured
-    )
+    is_measured = all(map(is_number, cells)) and not all(map(str.isdecimal, texts))
+    headed = says(name, usual.NAME) and name not in ("NO", "In") and not is_measured
     return bool(headed) or (
-        all(map(str.isdigit, texts)) and any(re.match(r"0\d", t) for t in texts)
+        all(map(str.isdecimal, texts)) and any(re.match(r"0\d", t) for t in texts)
     )
 
 
@@ -162,11 +178,12 @@ def _name_column(columns: dict[str, Sequence[Cell]], has_header: bool) -> str | 
             )
         return first
     texts = [as_text(cell) for cell in cells]
-    may_count = len(columns) > 1 and not is_number(first) and all(map(str.isdigit, texts))
-    if may_count and len(set(texts)) == len(texts):
+    may_count = len(columns) > 1 and not is_number(first) and all(map(str.isdecimal, texts))
+    counts_up = may_count and {int(b) - int(a) for a, b in pairwise(texts)} <= {0, 1, 2}
+    if may_count and (len(set(texts)) == len(texts) or counts_up):
         raise InputError(
-            f"The first column, '{first}', holds whole numbers that are all different. If they "
-            f"number the samples, say names='{first}'; if they are measured, names='none'."
+            f"The first column, '{first}', holds whole numbers that may be labels. If they number "
+            f"the samples, say names='{first}'; if they are measured, names='none'."
         )
     return None
 
@@ -174,7 +191,7 @@ def _name_column(columns: dict[str, Sequence[Cell]], has_header: bool) -> str | 
 def _descriptive(columns: dict[str, Sequence[Cell]], settled: bool, keep_first: bool) -> list[str]:
     axis = [name for name in columns if is_number(name)]
     others = [name for name in columns if not is_number(name)]
-    if is_axis([*axis]) and len(axis) >= layout.SPECTRUM:
+    if is_axis([*axis]) and len(axis) >= SPECTRUM:
         return others
     ids = [
         n
@@ -182,7 +199,7 @@ def _descriptive(columns: dict[str, Sequence[Cell]], settled: bool, keep_first: 
         if _is_id(n, columns[n])
         and not (keep_first and n == others[0] and not _is_words(columns[n]))
     ]
-    remarks = (name for name in others if layout.REMARK_HEADING.fullmatch(heading(name)))
+    remarks = (name for name in others if says(name, usual.REMARK))
     ids += [*remarks, *(name for name in others if all(cell == "" for cell in columns[name]))]
     others = [name for name in others if name not in ids]
     if words := [name for name in others if _is_words(columns[name])]:
@@ -196,6 +213,15 @@ def _descriptive(columns: dict[str, Sequence[Cell]], settled: bool, keep_first: 
             f"Beside the points {listed(axis, 3)} there is {listed(others)}. Leave out what only "
             f"describes the samples with ignore={others}, or keep all with ignore=[]."
         )
+    for name in () if settled else others[keep_first:]:
+        texts = [as_text(cell) for cell in columns[name]]
+        if all(map(str.isdecimal, texts)):
+            counts = {int(b) - int(a) for a, b in pairwise(texts)} == {1} and int(texts[0]) > 99
+            if counts or says(name, usual.LABELLING):
+                raise InputError(
+                    f"The column '{name}' may hold labels and not measurements. Say "
+                    f"classes='{name}' or ignore=['{name}'], or keep it with ignore=[]."
+                )
     return list(dict.fromkeys(ids))
 
 

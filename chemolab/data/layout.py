@@ -4,31 +4,16 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
+from chemolab.data import headings as usual
 from chemolab.data.cells import Rows
+from chemolab.data.headings import heading, says
 from chemolab.data.numbers import Cell, as_cell, as_number, as_text, is_number, is_text
 from chemolab.inputs import InputError, listed
 
 Grid = dict[int, list[Cell]]  # rows of equal length that hold anything, by their number
 
-# Headings, in lower case and without punctuation.
-NAME_HEADING = re.compile(
-    r"(sample|specimen)s?(name|id|no|number|code)?|name|id|no|number|index|code|unnamed0|"
-    r"(样品|样本|试样)(名称?|编号|号)?|编号|序号|名称|"
-)
-CLASS_HEADING = re.compile(r"class(es|name|label)?|类别|類別|已知类别")
-OTHER_CLASS_HEADING = re.compile(r"label|category|group|type|species|分类|类型|种类|组别|分组")
-VARIABLE_HEADING = re.compile(
-    r"(variable|element|analyte|parameter|indicator)s?|变量|元素|指标|项目"
-)
-REMARK_HEADING = re.compile(r"(remark|note|comment)s?|date|operator|analyst|备注|说明|日期")
-AXIS_HEADING = re.compile(
-    r"wave.*|ramanshift.*|retentiontime.*|nm|cm1|ppm|mz|2theta.*|波长.*|波数.*|保留时间.*"
-)
 UNIT = re.compile(
     r"[\[(（].*[\])）]|%|‰|wt ?%|[mµμunk]?(g|mol|M)(/\w+.?)?|pp[mbt]|°C|a\.?u\.?|[mn]m|min|-|"
-)
-SUMMARY = re.compile(
-    r"mean|average|total|sum|sd|std|stdev|rsd|median|min|max|平均值?|均值|合计|总计|标准差"
 )
 SPECTRUM = 20  # points on an axis, beyond which it is surely one
 
@@ -38,10 +23,7 @@ class Layout:
     header: list[Cell] | None
     rows: list[list[Cell]]
     places: list[str]  # where each row is in the file
-
-
-def heading(cell: Cell) -> str:
-    return re.sub(r"[\W_]", "", as_text(cell).casefold())
+    names: str | None = None  # the heading of the names, if the layout itself shows them
 
 
 def as_grid(rows: Rows, last_row: int | None = None) -> Grid:
@@ -72,39 +54,61 @@ def locate(
             f"header= is the number of the row of headings, and row {header} is empty."
         )
     end = _last_row(grid, numeric, data[-1])
-    top, first = (
-        (header or None, (header or 0) + 1)
-        if header is not None
-        else _header(grid, numeric, data[0])
-    )
-    axes = [cell for cell in grid[top] if AXIS_HEADING.fullmatch(heading(cell))] if top else []
+    if header is None:
+        top, first = _header(grid, numeric, data[0])
+    else:
+        top, first = header or None, header + 1
+    axes = [cell for cell in grid[top] if says(cell, usual.AXIS)] if top else []
     if len(set(axes)) < len(axes):
         raise InputError(
             f"The column {axes[0]} comes {len(axes)} times, so each spectrum has its own axis, and "
             "they are not one table. Export a file for each into one folder, and read that with "
             "interpolate=True."
         )
+    if (
+        top
+        and samples != "rows"
+        and says(grid[top][0], usual.NAME)
+        and any(says(c, usual.VARIABLE) for c in grid[top][1:2])
+    ):
+        grid = {n: row[1:] for n, row in grid.items()}  # a running number before each variable
     if (samples or _orientation(grid, top, first, end)) == "columns":
         return _turned(grid, min(top or first, first), end, name, notes)
 
     heads, numbers = grid[top] if top else None, [n for n in grid if first <= n <= end]
+    if header is None and not top:
+        _check_no_header(grid, numbers)
+    notes.append(f"The headings are in row {top}." if top else "There is no row of headings.")
     if heads and numbers and _is_units(grid[numbers[0]], numeric):
         notes.append(f"Row {numbers.pop(0)} holds units.")
     numbers = [n for n in numbers if grid[n] != heads]  # a long table repeats its header
     for n in numbers:
-        if _is_header(grid[n], numeric) and n < data[-1]:
+        if data[0] < n < data[-1] and _is_header(grid[n], numeric):
             raise InputError(
-                f"Row {n} looks like the header of a second table. Choose one: last_row={n - 1} "
-                f"for the first, or header={n} for the second."
+                f"Row {n} holds no numbers. If it heads a second table, choose one: "
+                f"last_row={n - 1} for the first, or header={n} for the second."
             )
-        if n >= end - 3 and SUMMARY.fullmatch(heading(grid[n][0])):
-            raise InputError(
-                f"Row {n}, {as_text(grid[n][0])}, looks like a summary and not a sample. Leave it "
-                f"out with last_row={n - 1}, or rename it."
-            )
-    notes.append(f"The headings are in row {top}." if top else "There is no row of headings.")
     _note_outside(grid, top or first, end, notes)
     return Layout(heads, [grid[n] for n in numbers], [f"row {n}" for n in numbers])
+
+
+def _check_no_header(grid: Grid, numbers: list[int]) -> None:
+    """Headings such as 254, 280 and 320 look like one more sample."""
+    first, *rest = ([cell for cell in grid[n] if is_number(cell)] for n in numbers)
+    sizes = [
+        [abs(as_number(c, "," if "," in str(c) else ".") or 0) for c in row]
+        for row in (first, *rest)
+    ]
+    is_far = (
+        bool(rest)
+        and len(first) > 1
+        and min(sizes[0]) > 10 * max(map(max, filter(None, sizes[1:])), default=0)
+    )
+    if is_far or (rest and is_axis(first)):
+        raise InputError(
+            f"Is row {numbers[0]} a sample, or does it hold the headings? Say header=0 if there "
+            f"are none, or header={numbers[0]}."
+        )
 
 
 def _numeric_columns(grid: Grid) -> list[int]:
@@ -130,30 +134,39 @@ def _is_header(row: list[Cell], numeric: list[int]) -> bool:
 
 
 def _is_units(row: list[Cell], numeric: list[int]) -> bool:
-    is_no_sample = row[0] in ("", "-") or any(is_text(row[k]) for k in numeric)
-    units = [as_text(row[k]) for k in numeric]
-    return is_no_sample and any(units) and all(map(UNIT.fullmatch, units))
+    units, has_text = [as_text(row[k]) for k in numeric], any(is_text(row[k]) for k in numeric)
+    if row[0] == "" and 0 not in numeric and has_text:  # whatever they are: it has no name
+        return True
+    return (has_text or row[0] in ("", "-")) and any(units) and all(map(UNIT.fullmatch, units))
 
 
 def _header(grid: Grid, numeric: list[int], start: int) -> tuple[int | None, int]:
     """The row of the headings, if there is one, and the first row below it."""
-    above = [n for n in grid if n < start]
-    row, first = grid[start], start
-    words = [heading(cell) for cell in row if is_text(cell)]
-    says_so = any(CLASS_HEADING.fullmatch(w) or NAME_HEADING.fullmatch(w) for w in words)
-    on_an_axis = is_axis(axis := [cell for cell in row if is_number(cell)])
-    if says_so and (on_an_axis or not above or not _is_header(grid[above[-1]], numeric)):
-        return start, start + 1  # its headings are wavelengths
+    above, first = [n for n in grid if n < start], start
+
+    def is_full(n: int) -> bool:
+        return all(grid[n][k] != "" for k in numeric if k)
+
+    for n in (start, *reversed(above)):  # the corner says what it is, even over wavelengths
+        corner = grid[n][0]
+        if is_full(n) and heading(corner) and says(corner, usual.NAME, usual.VARIABLE, usual.AXIS):
+            return n, n + 1
+    if any(is_text(cell) and says(cell, usual.CLASS, usual.NAME) for cell in grid[start][1:]):
+        return start, start + 1
     for n in reversed(above):
         if _is_header(grid[n], numeric) or _is_units(grid[n], numeric):
-            higher = [m for m in above if m < n and _is_header(grid[m], numeric)]
-            top = higher[-1] if higher and _is_units(grid[n], numeric) else n
+            # Of two such rows the lower may hold units, or be a sample with no usable value.
+            higher = [m for m in above if m < n and is_full(m) and _is_header(grid[m], numeric)]
+            is_second = higher[-1:] == [n - 1]
+            top = higher[-1] if is_second else n
             return top, top + 1
-        if any(is_text(grid[n][k]) and k == 0 for k in numeric):
+        if 0 in numeric and is_text(grid[n][0]):
             break
         if any(is_number(grid[n][k]) for k in numeric):  # a sample with many gaps
             first = n
-    if first == start and on_an_axis and (row[0] == "" or len(axis) >= SPECTRUM):
+    axis = [cell for cell in grid[start] if is_number(cell)]
+    has_corner = grid[start][0] == "" and all(row[0] != "" for n, row in grid.items() if n > start)
+    if first == start and (has_corner or (len(axis) >= SPECTRUM and is_axis(axis))):
         return start, start + 1
     return None, first
 
@@ -169,25 +182,28 @@ def _last_row(grid: Grid, numeric: list[int], last: int) -> int:
             len(text) < 25 and text.count(" ") < 2 and not re.search(r"^[*#]|[:：]", text)
             for text in filled
         )
-        if has_values or (n == last + 1 and is_short and 0 not in numeric):
+        if (
+            has_values
+            or len(filled) == len(grid[n]) > 2
+            or (n == last + 1 and is_short and 0 not in numeric)
+        ):
             last = n
     return last
 
 
 def _orientation(grid: Grid, top: int | None, first: int, end: int) -> str:
     labels = [row[0] for n, row in grid.items() if first <= n <= end]
-    words = [heading(grid[top][0])] if top else []
-    words += [heading(label) for label in labels[:3] if is_text(label)]
+    corner = [grid[top][0]] if top else []
     axis = [label for label in labels if is_number(label)]
     has_axis = is_axis(axis) and len(axis) >= len(labels) - 3
-    if has_axis and any(map(AXIS_HEADING.fullmatch, words)):
+    if has_axis and any(says(cell, usual.AXIS) for cell in [*corner, *labels[:3]]):
         return "columns"
-    if (top and VARIABLE_HEADING.fullmatch(words[0])) or any(
-        CLASS_HEADING.fullmatch(heading(c)) for c in labels if c != (top and grid[top][0])
+    if any(says(c, usual.VARIABLE) for c in corner) or any(
+        says(c, usual.CLASS) for c in labels if c not in corner
     ):
         return "columns"
     is_count = has_axis and as_text(axis[0]) in ("0", "1") and as_text(axis[1]) in ("1", "2")
-    is_named = bool(top and words[0] and NAME_HEADING.fullmatch(words[0]))
+    is_named = any(heading(cell) and says(cell, usual.NAME) for cell in corner)
     if has_axis and len(axis) >= SPECTRUM and not (is_count or is_named):
         if not top and len(grid[end]) == 2:
             return "columns"  # an instrument's export of one spectrum
@@ -204,7 +220,7 @@ def _turned(grid: Grid, first: int, end: int, name: str, notes: list[str]) -> La
         if width < 3 or sum(cell != "" for cell in grid[n][1:]) < width - 1:
             break
         first = n
-    notes.append("Each column is a sample.")
+    notes.append("Each column is a sample; samples='rows' would say otherwise.")
     _note_outside(grid, first, end, notes)
     rows = [row for n, row in grid.items() if first <= n <= end]
     if len(rows) > 1 and all(UNIT.fullmatch(as_text(c)) for c in rows[1]):
@@ -212,15 +228,21 @@ def _turned(grid: Grid, first: int, end: int, name: str, notes: list[str]) -> La
     header, *samples = (
         [*column] for column in zip(*rows, strict=True) if any(c != "" for c in column)
     )
+    samples, names = [row for row in samples if not says(row[0], usual.UNITS)], None
     for k, label in enumerate(header[:4]):
         # Beside the corner, or beside the axis's own heading, stand the names or the classes.
-        word, cells = heading(label), [row[k] for row in samples]
-        is_corner = k == 0 and (any(map(is_text, cells)) or VARIABLE_HEADING.fullmatch(word))
-        if AXIS_HEADING.fullmatch(word) or (is_corner and not CLASS_HEADING.fullmatch(word)):
-            header[k] = "class" if k and len(set(cells)) < len(cells) else "sample"
+        cells = [row[k] for row in samples]
+        is_corner = k == 0 and not (is_number(label) or says(label, usual.CLASS))
+        if says(label, usual.AXIS) or (
+            is_corner and (any(map(is_text, cells)) or says(label, usual.VARIABLE, usual.NAME))
+        ):
+            header[k] = (
+                "class" if k and len(set(cells)) < len(cells) else "name" if names else "sample"
+            )
+            names = names or ("sample" if header[k] == "sample" else None)
     if is_number(header[0]) and len(samples) == 1 and name:
         header, samples = ["sample", *header], [[name, *samples[0]]]
-    return Layout(header, samples, [f"column {k}" for k in range(2, len(samples) + 2)])
+    return Layout(header, samples, [f"column {k}" for k in range(2, len(samples) + 2)], names)
 
 
 def _note_outside(grid: Grid, first: int, last: int, notes: list[str]) -> None:

@@ -9,7 +9,7 @@ from chemolab.inputs import InputError
 NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+|\d{1,3}([ '’]\d{3})+([.,]\d*)?)([eE][+-]?\d+)? ?%?")
 GAP = re.compile(
     r"[<>≤≥]=? ?.{1,20}|n\.? ?d\.?|n[./]? ?a\.?|nan|null|none|bdl|bql|lo[dq]|tr(ace)?\.?|[-–—/?*.]+"
-    r"|#\S+|未检出|未测|无|缺失",
+    r"|#\S+|n\.[nb]\.|b\.d\.l\.|[\d.]+L|低于检出限|未检出|未测|无|缺失",
     re.IGNORECASE,
 )
 # For each decimal mark: numbers that can only have it, and numbers that may have it or not.
@@ -50,15 +50,15 @@ def as_text(cell: Cell) -> str:
     return " ".join(re.sub(r"""^'(?=[\d=+@-])|^="(.*)"$""", r"\1", cell).split())
 
 
-def decimal_mark(cells: Iterable[Cell]) -> str:
-    """The mark that the numbers themselves prove, or else a point."""
+def decimal_mark(cells: Iterable[Cell], semicolons: bool = False) -> str:
+    """The mark that the numbers themselves prove, or else a point. Semicolons hint at commas."""
     proofs: dict[str, str] = {}
     doubtful = ""
     for cell in cells:
         if isinstance(cell, str) and ("," in cell or ("." in cell and "." not in proofs)):
             bare = re.sub(r"^[<>≤≥=+ -]+|[ '’%]|[eE][+-]?\d+$", "", cell)
             if DOUBTFUL.fullmatch(bare) and "e" not in cell.lower():
-                doubtful = doubtful or (cell if "," in cell else "")
+                doubtful = doubtful or (cell if "," in cell or semicolons else "")
             elif any(character.isdigit() for character in bare):
                 proofs |= {
                     m: cell for m in CERTAIN if m not in proofs and CERTAIN[m].fullmatch(bare)
@@ -70,8 +70,9 @@ def decimal_mark(cells: Iterable[Cell]) -> str:
         )
     if doubtful and not proofs:
         raise InputError(
-            f"Is the comma in {doubtful} a decimal comma, or does it mark thousands? "
-            "Say decimal=',' or decimal='.'."
+            f"Is the {'comma' if ',' in doubtful else 'point'} in {doubtful} a decimal mark, "
+            "or does "
+            "it mark thousands? Give the decimal mark, as decimal=',' or decimal='.'."
         )
     return next(iter(proofs), ".")
 

@@ -11,16 +11,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chemolab.data.cells import CLUTTER, DELIMITERS, LARGEST_FILE, Rows, read_sheets, split_text
+from chemolab.data.cells import (
+    DELIMITERS,
+    LARGEST_FILE,
+    WORKBOOKS,
+    Rows,
+    read_sheets,
+    read_text,
+    split_text,
+)
 from chemolab.data.columns import Roles, assign_roles, variable_names
-from chemolab.data.layout import Grid, as_grid, heading, locate
+from chemolab.data.folder import read_folder
+from chemolab.data.headings import heading
+from chemolab.data.layout import Grid, as_grid, locate
 from chemolab.data.numbers import as_number, as_text, decimal_mark, is_number, is_text
 from chemolab.data.triangle import distance_table
 from chemolab.inputs import InputError, choice, listed, whole_number
 
 BELOW = {"zero": 0.0, "half": 0.5, "limit": 1.0}  # the share of the limit that "<0.05" stands for
 MISSING = ("drop_samples", "drop_variables", "keep")
-MOST_FILES = 2_000
+ONE_COLUMN = re.compile(r"([^\d,;\t\r\n][^,;\t\r\n]*[\r\n]+)?(-?\d+(,\d+)?[\r\n]+)+")
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,8 @@ class Options:
     below: str | None = None
     missing: str | None = None
     interpolate: bool = False
-    _partly: bool = False
+    _like: Sequence[str] = ()
+    _semicolons: bool = False
 
 
 OPTIONS = [name for name in vars(Options()) if not name.startswith("_")]
@@ -63,19 +74,22 @@ def read_table(source: str | PathLike[str], **options: Any) -> pd.DataFrame:
     return reading.table
 
 
-def read(source: str | PathLike[str], partly: bool = False, **given: Any) -> Reading:
-    """If `partly`, the options are for another file, and may name columns that this lacks."""
-    options = replace(_checked(given), _partly=partly)
+def read(source: str | PathLike[str], like: Sequence[str] = (), **given: Any) -> Reading:
+    """For unknowns, `like` gives the known samples' variables, whose file the options are for."""
+    options = replace(_checked(given), _like=like)
     if isinstance(source, str) and re.search(r"[\n\r\t]", source.strip()):
         if len(source) > LARGEST_FILE:
             raise InputError(f"That is more than {LARGEST_FILE // 10**6} million characters.")
-        return _read_sheet(
-            _grid({"": split_text(source, _delimiters(options))}, options, []), options, "", []
-        )
+        return _read_text(source, options, "")
     if not isinstance(source, str | PathLike):
         raise InputError("Give the name of a file or folder in quotes, or the pasted cells.")
     path = Path(source).expanduser()
-    return _read_folder(path, options) if path.is_dir() else _read_file(path, options)
+    if not path.is_dir():
+        return _read_file(path, options)
+    each = replace(options, samples="columns")
+    return Reading(
+        *read_folder(path, lambda file: _read_file(file, each).table, options.interpolate)
+    )
 
 
 def _checked(given: dict[str, Any]) -> Options:
@@ -101,15 +115,29 @@ def _checked(given: dict[str, Any]) -> Options:
     return replace(options, **changes)
 
 
-def _delimiters(options: Options) -> list[str]:
-    return [options.delimiter] if options.delimiter else [*DELIMITERS, "，", " "]
+def _read_text(text: str, options: Options, name: str) -> Reading:
+    delimiters = [options.delimiter] if options.delimiter else [*DELIMITERS, "，", " "]
+    if not options.delimiter and ONE_COLUMN.fullmatch(text.strip() + "\n") and "," in text:
+        if text.strip()[0].isdecimal() and options.decimal != ",":
+            raise InputError(
+                "Is this one column with decimal commas? Say decimal=',', or else delimiter=','."
+            )
+        delimiters = [";"]
+    grid = _grid({"": split_text(text, delimiters)}, options, [])
+    return _read_sheet(
+        grid, replace(options, _semicolons=text.count(";") >= len(grid) / 2), name, []
+    )
 
 
 def _read_file(path: Path, options: Options) -> Reading:
-    sheets = read_sheets(path, options.encoding, _delimiters(options))
+    content = (
+        read_sheets(path) if path.suffix.lower() in WORKBOOKS else read_text(path, options.encoding)
+    )
     notes: list[str] = []
     try:
-        return _read_sheet(_grid(sheets, options, notes), options, path.stem, notes)
+        if isinstance(content, str):
+            return _read_text(content, options, path.stem)
+        return _read_sheet(_grid(content, options, notes), options, path.stem, notes)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 
@@ -133,7 +161,7 @@ def _grid(sheets: dict[str, Rows], options: Options, notes: list[str]) -> Grid:
         )
     if not with_data:
         raise InputError(
-            "No numbers were found. If each line is one cell, name its delimiter=."
+            "No table of plain numbers was found. Cells such as 1.2±0.1 or 3 mg/L are text."
             if any(grids.values())
             else "It is empty."
         )
@@ -145,14 +173,20 @@ def _read_sheet(grid: Grid, options: Options, name: str, notes: list[str]) -> Re
     if not options.samples and (square := distance_table(grid, options.decimal)) is not None:
         return Reading(square, [*notes, "It is a table of distances."], is_distances=True)
     layout = locate(grid, options.header, options.samples, name, notes)
-    classes, ignore = options.classes, options.ignore
-    if options._partly:
-        there = {heading(cell) for cell in layout.header or ()}
-        classes = classes if heading(classes or "") in there else None
-        ignore = ignore and [name for name in ignore if heading(name) in there]
-    roles = assign_roles(layout, options.names, classes, ignore, notes)
+    names, classes, ignore = options.names, options.classes, options.ignore
+    if options._like:
+        there = [heading(cell) for cell in layout.header or ()]
+        names, classes = (
+            c if isinstance(c, str) and heading(c) in there else None for c in (names, classes)
+        )
+        ignore = None if ignore is None else [name for name in ignore if heading(name) in there]
+        if not layout.names and there and all(h in map(heading, options._like) for h in there):
+            names = "none"
+    roles = assign_roles(layout, names, classes, ignore, notes)
     headings = filter(is_number, roles.variables)
-    decimal = options.decimal or decimal_mark(chain(headings, *roles.variables.values()))
+    decimal = options.decimal or decimal_mark(
+        chain(headings, *roles.variables.values()), options._semicolons
+    )
     notes += ["Its decimal mark is a comma."] * (decimal == ",")
     table = _measurements(roles, decimal, options, notes)
     return Reading(table, notes)
@@ -181,7 +215,7 @@ def _measurements(roles: Roles, decimal: str, options: Options, notes: list[str]
     report = listed((text for _, text in sorted(gaps)), 20)
     if gaps and not options.missing:
         below = " below='half' counts a value such as <0.05 as half its limit." * (
-            not options.below and " is <" in report
+            not options.below and bool(re.search(r" is [<≤] ?\d", report))
         )
         raise InputError(
             f"Some values are not numbers: {report}.{below} To leave the gaps out, say "
@@ -207,55 +241,3 @@ def _measurements(roles: Roles, decimal: str, options: Options, notes: list[str]
     if roles.classes is not None:
         table.insert(0, "class", roles.classes.array)
     return table[rows]
-
-
-def _read_folder(folder: Path, options: Options) -> Reading:
-    """A spectrum in each file. Subfolders, if there are any, are the classes."""
-    found = chain(folder.glob("*"), folder.glob("*/*"))
-    paths = sorted(
-        p
-        for p in found
-        if p.is_file() and not any(map(CLUTTER.fullmatch, p.relative_to(folder).parts))
-    )
-    if not 0 < len(paths) <= MOST_FILES or sum(p.stat().st_size for p in paths) > 5 * LARGEST_FILE:
-        raise InputError(
-            f"{folder} must hold from 1 to {MOST_FILES:,} files, of "
-            f"{5 * LARGEST_FILE // 10**6} MB in all."
-        )
-    spectra = []
-    for path in paths:
-        table = _read_file(path, replace(options, samples="columns")).table
-        if len(table) != 1 or table.columns.dtype.kind != "f":
-            raise InputError(
-                f"{path.name} is not one spectrum, in two columns of numbers. Move it out of "
-                "the folder."
-            )
-        spectra.append(table.iloc[0])
-    axis, notes = spectra[0].index.to_numpy(float), [f"Each of the {len(paths)} files is a sample."]
-    spectra = [spectrum.sort_index() for spectrum in spectra]
-    step = abs(np.diff(axis)).min() if len(axis) > 1 else 0
-    for path, spectrum in zip(paths, spectra, strict=True):
-        x = spectrum.index.to_numpy(float)
-        if len(x) != len(axis) or abs(x - np.sort(axis)).max() > step / 1000:
-            if not options.interpolate:
-                raise InputError(
-                    f"{paths[0].name} has {len(axis)} points from {axis.min():g} to "
-                    f"{axis.max():g}, "
-                    f"but {path.name} has other points: {len(x)} from {x[0]:g} to {x[-1]:g}. Say "
-                    "interpolate=True to put all on the first one's axis, where they overlap."
-                )
-            axis = axis[(x[0] <= axis) & (axis <= x[-1])]
-            notes[1:] = [
-                f"All are interpolated onto the axis of {paths[0].name}, where they overlap."
-            ]
-            if not len(axis):
-                raise InputError(f"{path.name} has no part of its axis in common with the others.")
-    rows = [
-        np.interp(axis, s.index, s) if notes[1:] else s.to_numpy()[axis.argsort().argsort()]
-        for s in spectra
-    ]
-    table = pd.DataFrame(np.array(rows), pd.Index([p.stem for p in paths], name="sample"), axis)
-    if any(path.parent != folder for path in paths):
-        table.insert(0, "class", [None if p.parent == folder else p.parent.name for p in paths])
-        notes.append("The classes are the names of their folders.")
-    return Reading(table, notes)

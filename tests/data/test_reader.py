@@ -110,7 +110,7 @@ def test_tables_without_headings_or_names():
         ("Ca,x\n7,1.5\n9,2.5", "names='none'", {"names": "none"}, [7, 1.5]),
         ("id,farm,x\na,p,1\nb,q,2", "classes='farm'", {"classes": "Farm"}, ["p", 1]),
         ("id,farm,x\na,p,1\nb,q,2", r"ignore=\['farm'\]", {"ignore": "farm"}, [1]),
-        ("id,x,y\na,1,2\nb,3,4\nMean,2,3", "last_row=3", {"last_row": 3}, [1, 2]),
+        ("id,x,y\na,1,2\nb,3,4\nMean,2,3", r"ignore=\['Mean'\]", {"last_row": 3}, [1, 2]),
         ("id,x,y\na,1,2\nb,3,4\n\nid,t,u\na,5,6", "header=5", {"header": 5}, [5, 6]),
         (
             "id,Year,400,402,404\na,2001,1,2,3\nb,2002,4,5,6",
@@ -124,6 +124,13 @@ def test_tables_without_headings_or_names():
             {"below": "half"},
             [0.025, 2],
         ),
+        ("Wine,254,280,320\nA,.1,.2,.3\nB,.2,.1,.5", "header=1", {"header": 1}, [0.1, 0.2, 0.3]),
+        ("id;x\na;1.234\nb;980", "point in 1.234", {"decimal": ","}, [1234]),
+        ("7,1\n6,9\n7,4", "one column with decimal commas", {"decimal": ","}, [7.1]),
+        ("Bottle,x\n1,1.5\n1,2.5\n2,3", "names='Bottle'", {"names": "Bottle"}, [1.5]),
+        ("样品,批号,x\n甲,230105,1.5\n乙,230101,2", "ignore=", {"ignore": "批号"}, [1.5]),
+        ("Site,Tube,x\na,101,1.5\nb,102,2", "'Tube' may hold labels", {"ignore": []}, [101, 1.5]),
+        ("Element,a,b,Mean\nCa,1,3,2\nMg,3,5,4", "Mean may be no", {"ignore": "Mean"}, [1, 3]),
         ("id,x,y\na,n.d.,2\nb,3,4", "x of a is n.d.", {"missing": "drop_samples"}, [3, 4]),
         ("id,x,y\na,1,2\nb,,4", "x of b is empty", {"missing": "drop_variables"}, [2]),
     ],
@@ -156,7 +163,11 @@ def test_no_row_is_dropped_wherever_its_gaps_are():
         ("id,x,y\na,1,2\nb,3,5,4\nc,5,6", "row 3 under no heading"),
         ("id,x,x\na,1,2\nb,3,4", "Two columns have the heading x"),
         ("a,,b,\nWavelength,A,Wavelength,A\n1,2,3,4\n2,3,4,5\n3,4,5,6", "its own axis"),
-        ("hello\nworld", "No numbers"),
+        ("hello\nworld", "No table"),
+        ("Sample,x,y\na,1.2*,3.1*\nb,2.2,4\nc,3.1,5", "x of a is '1.2"),
+        ("Well,x,y\na,high,high\nb,2.2,4\nc,3.1,5", "x of a is 'high'"),
+        ("Sample,x,y\na,1.2,3\nb,2.2,4\nc,1,1\n\nd,lost,lost", "x of d is 'lost'"),
+        ("Sample,x,y\na,1.2,3\nb,2.2,4\n,1.7,3.5", "no name in row 4"),
     ],
 )
 def test_faults(text, message):
@@ -164,12 +175,32 @@ def test_faults(text, message):
         cl.read_table(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "元素,01,2,3\nCa,1.5,2,3\nMg,3,4,5",
+        "Element,Unit,01,2,3\nCa,mg/L,1.5,2,3\nMg,mg/L,3,4,5",
+        "序号,检测项目,01,2,3\n1,Ca,1.5,2,3\n2,Mg,3,4,5",
+        "Sample,01,2,3\nClass,red,red,white\nCa,1.5,2,3\nMg,3,4,5",
+    ],
+)
+def test_samples_in_columns(text):
+    table = cl.read_table(text).drop(columns="class", errors="ignore")
+    assert table.T.to_dict("list") == {"01": [1.5, 3], "2": [2, 4], "3": [3, 5]}
+
+
+def test_a_class_row_and_one_column_of_decimal_commas():
+    table = cl.read_table("Element,A,B,C\nClass,red,white,rose\nCa,1,2,5\nMg,2,1,7")
+    assert table["class"].to_dict() == {"A": "red", "B": "white", "C": "rose"}
+    assert cl.read_table("pH\n7,1\n6,9\n7")["pH"].tolist() == [7.1, 6.9, 7]
+
+
 def test_spectra_in_rows_and_in_columns():
     described = SPECTRA.copy()
     described.insert(0, "Year", [2001, 2002])
     described.insert(0, "Instrument", "NIR 6500")
     same(table := cl.read_table(described.to_csv()), SPECTRA)
-    assert "Not taken as variables: Instrument, Year" in table.attrs["notes"]
+    assert "Left out: Instrument, Year" in table.attrs["notes"]
     same(cl.read_table(SPECTRA.T.to_csv(index_label="波长 (nm)", sep=";", decimal=",")), SPECTRA)
     with pytest.raises(cl.InputError, match="samples='columns'"):
         cl.read_table(text := SPECTRA.T.to_csv(index_label="x"))
