@@ -75,7 +75,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def as_text(data: bytes, encodings: list[str]) -> str | None:
-    found = from_bytes(data, cp_isolation=encodings).best()
+    # Best first, but text in another encoding is hardly ever valid UTF-8 by chance.
+    matches = from_bytes(data, cp_isolation=encodings, threshold=1)
+    found = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     return None if found is None else str(found)
 
 

@@ -157,7 +157,9 @@ def _header(grid: Grid, numeric: list[int], start: int) -> tuple[int | None, int
         if _is_header(grid[n], numeric) or _is_units(grid[n], numeric):
             # Of two such rows the lower may hold units, or be a sample with no usable value.
             higher = [m for m in above if m < n and is_full(m) and _is_header(grid[m], numeric)]
-            is_second = higher[-1:] == [n - 1]
+            is_second = higher[-1:] == [n - 1] or (
+                higher and all(UNIT.fullmatch(as_text(c)) for c in grid[n])
+            )
             top = higher[-1] if is_second else n
             return top, top + 1
         if 0 in numeric and is_text(grid[n][0]):

@@ -79,6 +79,11 @@ def test_ways_of_saving_one_table(text):
     same(cl.read_table(text), TABLE)
 
 
+def test_a_short_utf_8_file_with_symbols_and_accents(tmp_path):
+    (path := tmp_path / "t.csv").write_text("sample,δ13C,Säure\nØl,1,2\n五粮液,3,4", "utf-8")
+    assert cl.read_table(path).to_dict()["δ13C"] == {"Øl": 1, "五粮液": 3}
+
+
 def test_a_workbook_that_does_not_start_at_a1(tmp_path):
     rows = [["Waters"], [], *ROWS]
     same(cl.read_table(workbook(tmp_path / "t.xlsx", (3, 2), notes=[["hello"]], data=rows)), TABLE)
