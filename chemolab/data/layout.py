@@ -112,7 +112,7 @@ def _check_no_header(grid: Grid, numbers: list[int]) -> None:
 
 
 def _numeric_columns(grid: Grid) -> list[int]:
-    """Those that hold more numbers than text. A column of gaps has neither, and goes with them."""
+    """Those that hold more numbers than text, or nearly as many numbers as any."""
     counts = [
         (sum(map(is_number, c)), sum(map(is_text, c))) for c in zip(*grid.values(), strict=True)
     ]
@@ -147,11 +147,15 @@ def _header(grid: Grid, numeric: list[int], start: int) -> tuple[int | None, int
     def is_full(n: int) -> bool:
         return all(grid[n][k] != "" for k in numeric if k)
 
-    for n in (start, *reversed(above)):  # the corner says what it is, even over wavelengths
+    # Below a row of headings, "No" or "Sample" is only a word in the first sample's row.
+    axis = [cell for cell in grid[start] if is_number(cell)]
+    is_spectrum = len(axis) >= SPECTRUM and is_axis(axis)
+    may_head = is_spectrum or not any(is_full(n) and _is_header(grid[n], numeric) for n in above)
+    for n in [start] * may_head + above[::-1]:  # the corner says what it is, even over wavelengths
         corner = grid[n][0]
         if is_full(n) and heading(corner) and says(corner, usual.NAME, usual.VARIABLE, usual.AXIS):
             return n, n + 1
-    if any(is_text(cell) and says(cell, usual.CLASS, usual.NAME) for cell in grid[start][1:]):
+    if may_head and any(is_text(c) and says(c, usual.CLASS, usual.NAME) for c in grid[start][1:]):
         return start, start + 1
     for n in reversed(above):
         if _is_header(grid[n], numeric) or _is_units(grid[n], numeric):
@@ -166,9 +170,8 @@ def _header(grid: Grid, numeric: list[int], start: int) -> tuple[int | None, int
             break
         if any(is_number(grid[n][k]) for k in numeric):  # a sample with many gaps
             first = n
-    axis = [cell for cell in grid[start] if is_number(cell)]
     has_corner = grid[start][0] == "" and all(row[0] != "" for n, row in grid.items() if n > start)
-    if first == start and (has_corner or (len(axis) >= SPECTRUM and is_axis(axis))):
+    if first == start and (has_corner or is_spectrum):
         return start, start + 1
     return None, first
 

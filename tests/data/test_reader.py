@@ -194,6 +194,12 @@ def test_samples_in_columns(text):
     assert table.T.to_dict("list") == {"01": [1.5, 3], "2": [2, 4], "3": [3, 5]}
 
 
+def test_a_first_sample_whose_words_could_be_headings():
+    table = cl.read_table("Well,Type,Ca,Mg\nA,No,1.5,2\nB,Yes,2,3")
+    assert table["class"].to_dict() == {"A": "No", "B": "Yes"}
+    assert list(cl.read_table("Analyte,A,B\nNO,1.5,2\nCO,2,3")) == ["NO", "CO"]
+
+
 def test_a_class_row_and_one_column_of_decimal_commas():
     table = cl.read_table("Element,A,B,C\nClass,red,white,rose\nCa,1,2,5\nMg,2,1,7")
     assert table["class"].to_dict() == {"A": "red", "B": "white", "C": "rose"}
