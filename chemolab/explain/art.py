@@ -191,7 +191,7 @@ def box(samples: SampleMap, j: int, w: Array, url: str | None = None) -> None:
             samples.ax.annotate(
                 f"C{j + 1}",
                 (right, bottom),
-                (2, -10),
+                (3, 0),
                 textcoords="offset points",
                 size=9,
                 weight="bold",
