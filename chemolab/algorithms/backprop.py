@@ -15,8 +15,8 @@ from chemolab.algorithms.classifier import (
     split_off,
 )
 from chemolab.algorithms.cross_validation import held_out
-from chemolab.algorithms.layers import Examples, Shape
-from chemolab.algorithms.network import Coding, Network, trained
+from chemolab.algorithms.layers import Dense, Shape, linear, logistic
+from chemolab.algorithms.network import Coding, Network, Task, trained
 from chemolab.algorithms.optimisers import RULES
 from chemolab.algorithms.preparation import Scale, as_unknowns
 from chemolab.algorithms.roles import Role, method
@@ -72,22 +72,42 @@ def backprop(
     The other options are those of `descend`.
     """
     rng, rule = random_generator(seed), choice("rule", rule, RULES)
+    task = as_task(table, classes, target, scale, check, output, rng)
+    sizes = len(task.samples.variables), *hidden_sizes(hidden), task.Y.shape[1]
+    shape = Shape.dense(sizes, linear if task.linear else logistic, bool(bias))
+    rate, n = RATES[rule][task.linear] if rate is None else rate, len(task.rows)
+    settings = as_settings(n, rule, rate, epochs, batch, momentum, anneal, half_life, shuffle, seed)
+    return trained(task, shape, task.samples.X, first_weights(task, shape, start, rng), settings)
+
+
+def as_task(
+    table: Table,
+    classes: Labels | None,
+    target: Labels | Table | None,
+    scale: Scale,
+    check: float | Sequence[Hashable] | None,
+    output: str | None,
+    rng: np.random.Generator,
+) -> Task:
     if target is None:
         known = as_training(table, classes, scale)
-        samples, coding, linear = known.samples, Coding(known.labels, of_classes=True), False
+        samples, coding = known.samples, Coding(known.labels, of_classes=True)
         held = NO_ROWS if check is None else held_out(samples, known.codes, check, rng, "check")
         choice("class_output", output or "logistic", ["logistic"])
-        Y = coding.targets(known.codes)
-    elif classes is None:
-        samples, measured = as_measured(table, target, scale)
-        one_class = np.zeros(len(samples), dtype=int)
-        held = NO_ROWS if check is None else held_out(samples, one_class, check, rng, "check")
-        linear = choice("output", output or "linear", ["linear", "logistic"]) == "linear"
-        coding = _property(measured.variables, np.delete(measured.X, held, axis=0), linear)
-        Y = (measured.X - coding.centre) / coding.spread
-    else:
+        return Task(samples, coding, coding.targets(known.codes), False, held)
+    if classes is not None:
         raise InputError(say("Give either classes= or target=, a measured property; not both."))
-    shape = Shape((len(samples.variables), *_hidden(hidden), Y.shape[1]), linear, bool(bias))
+    samples, measured = as_measured(table, target, scale)
+    one_class = np.zeros(len(samples), dtype=int)
+    held = NO_ROWS if check is None else held_out(samples, one_class, check, rng, "check")
+    adds_up = choice("output", output or "linear", ["linear", "logistic"]) == "linear"
+    coding = _property(measured.variables, np.delete(measured.X, held, axis=0), adds_up)
+    return Task(samples, coding, (measured.X - coding.centre) / coding.spread, adds_up, held)
+
+
+def first_weights(
+    task: Task, shape: Shape, start: Sequence[Table] | None, rng: np.random.Generator
+) -> Array:
     if shape.count > MOST_WEIGHTS:
         raise InputError(
             say(
@@ -96,11 +116,13 @@ def backprop(
                 most=MOST_WEIGHTS,
             )
         )
-    rate = RATES[rule][linear] if rate is None else rate
-    n = len(samples) - len(held)
-    settings = as_settings(n, rule, rate, epochs, batch, momentum, anneal, half_life, shuffle, seed)
-    w = _random(shape, np.delete(Y, held, axis=0), rng) if start is None else _given(shape, start)
-    return trained(samples, coding, Examples(shape, samples.X, Y), w, settings, held)
+    if start is not None:
+        return _given(shape, start)
+    w, Y = shape.random(rng), task.Y[task.rows]
+    if shape.bias and not shape.linear and len(Y) > 1:  # begin by guessing each class's share
+        shares = Y.mean(axis=0).clip(0.01, 0.99)
+        shape.tables(w)[-1][:, -1] = np.log(shares / (1 - shares))
+    return w
 
 
 def go_on(network: Network, table: Table, classes: Any, epochs: int | None) -> Network:
@@ -125,16 +147,20 @@ def go_on(network: Network, table: Table, classes: Any, epochs: int | None) -> N
         options["epochs"] = epochs
     samples = replace(samples, classes=labels, preparation=network.samples.preparation)
     settings = as_settings(len(samples), **options)
-    return trained(samples, coding, Examples(shape, samples.X, Y), w, settings, NO_ROWS)
+    task = Task(samples, coding, Y, False, NO_ROWS)
+    further = trained(task, shape, network.inputs(samples.X), w, settings)
+    return replace(network, **vars(further))
 
 
 def _widened(network: Network, outputs: int) -> tuple[Shape, Array]:
     """The network's shape and weights, with blank output units added to make up this number."""
-    *hidden, last = network.shape.layers(network.w)
+    *hidden, last = network.shape.tables(network.w)
     if len(last) == 1 < outputs:
         last = np.vstack([-last, last])  # two classes shared a unit; these give the same answers
     last = np.vstack([last, np.zeros((outputs - len(last), last.shape[1]))])
-    shape = replace(network.shape, sizes=(*network.shape.sizes[:-1], outputs))
+    shape = Shape(
+        (*network.shape.layers[:-1], Dense(last.shape[1] - 1, outputs)), network.shape.bias
+    )
     return shape, np.concatenate([*hidden, last], axis=None)
 
 
@@ -148,7 +174,7 @@ def _property(names: Names, Y: Array, linear: bool) -> Coding:
     return Coding(names, False, Y.mean(axis=0), np.where(spread > 0, spread, 1))
 
 
-def _hidden(hidden: int | Sequence[int]) -> list[int]:
+def hidden_sizes(hidden: int | Sequence[int]) -> list[int]:
     given = hidden if isinstance(hidden, list | tuple) else [hidden]
     sizes = [whole_number("hidden", size) for size in given]
     if sizes == [0]:
@@ -163,21 +189,9 @@ def _hidden(hidden: int | Sequence[int]) -> list[int]:
     return sizes
 
 
-def _random(shape: Shape, Y: Array, rng: np.random.Generator) -> Array:
-    """Small and all different: units that start alike would learn alike."""
-    w = np.zeros(shape.count)
-    for W in (layers := shape.layers(w)):
-        W[:] = rng.uniform(-1, 1, W.shape) * 2 / np.sqrt(W.shape[1])
-        W[:, -1] *= shape.bias
-    if shape.bias and not shape.linear and len(Y) > 1:  # begin by guessing each class's share
-        shares = Y.mean(axis=0).clip(0.01, 0.99)
-        layers[-1][:, -1] = np.log(shares / (1 - shares))
-    return w
-
-
 def _given(shape: Shape, start: Sequence[Table]) -> Array:
     w = np.zeros(shape.count)
-    layers = [W if shape.bias else W[:, :-1] for W in shape.layers(w)]  # views of w
+    layers = [W if shape.bias else W[:, :-1] for W in shape.tables(w) if W.size]  # views of w
     wanted = [W.shape for W in layers]
     sizes = [say("{rows} by {columns}", rows=rows, columns=columns) for rows, columns in wanted]
     text = (

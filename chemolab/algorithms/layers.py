@@ -1,15 +1,18 @@
-"""A network's arithmetic: values go forward through its layers, and errors come back."""
+"""A network's arithmetic: values go forward through its layers, and errors come back.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Between layers, a sample's values are always one row. A layer's weights are a table W with a row
+for each unit: a weight for each input, and then the bias.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from chemolab.run import Array
-
-Layers = Sequence[Array]  # for each, a row for each unit: a weight for each input, then the bias
 
 
 def logistic(net: Array) -> Array:
@@ -17,46 +20,138 @@ def logistic(net: Array) -> Array:
     return output
 
 
-def forward(layers: Layers, x: Array, linear: bool = False) -> list[Array]:
-    """The inputs, and then each layer's outputs. If `linear`, the last layer only adds up."""
+def relu(net: Array) -> Array:
+    return net.clip(min=0)
+
+
+def linear(net: Array) -> Array:
+    return net
+
+
+Activation = Callable[[Array], Array]
+SLOPES: dict[Activation, Callable[[Array], Any]] = {  # each, from the unit's output h
+    logistic: lambda h: h * (1 - h),
+    relu: lambda h: h > 0,
+    linear: lambda h: 1,
+}
+
+
+class Layer(Protocol):
+    @property
+    def activation(self) -> Activation: ...
+    @property
+    def table(self) -> tuple[int, int]:
+        """The rows and columns of W."""
+
+    def net(self, W: Array, x: Array) -> Array: ...
+
+    def blame(self, W: Array, x: Array, delta: Array) -> Array:
+        """How fast the loss rises with each input."""
+
+    def gradient(self, x: Array, delta: Array) -> Array:
+        """How fast it rises with each weight, added over the samples."""
+
+
+@dataclass(frozen=True)
+class Dense:
+    """Every unit sees every input."""
+
+    inputs: int
+    units: int
+    activation: Activation = logistic
+
+    @property
+    def table(self) -> tuple[int, int]:
+        return self.units, self.inputs + 1
+
+    def net(self, W: Array, x: Array) -> Array:
+        return x @ W[:, :-1].T + W[:, -1]
+
+    def blame(self, W: Array, x: Array, delta: Array) -> Array:
+        return delta @ W[:, :-1]
+
+    def gradient(self, x: Array, delta: Array) -> Array:
+        return np.concatenate([delta.T @ x, delta.sum(axis=0)[:, None]], axis=1)
+
+
+def forward(layers: Sequence[Layer], weights: Sequence[Array], x: Array) -> list[Array]:
+    """The inputs, and then each layer's outputs."""
     values = [x]
-    for W in layers:
-        net = values[-1] @ W[:, :-1].T + W[:, -1]
-        values.append(net if linear and W is layers[-1] else logistic(net))
+    for layer, W in zip(layers, weights, strict=True):
+        values.append(layer.activation(layer.net(W, values[-1])))
     return values
 
 
 def backward(
-    layers: Layers, values: list[Array], target: Array, linear: bool = False
+    layers: Sequence[Layer], weights: Sequence[Array], values: Sequence[Array], error: Array
 ) -> list[Array]:
-    """Each unit's δ: how fast the loss rises with that unit's net input."""
-    o = values[-1]
-    deltas: list[Array] = [o - target if linear else (o - target) * o * (1 - o)]
-    for W, h in zip(layers[:0:-1], values[-2:0:-1], strict=True):
-        deltas.insert(0, deltas[0] @ W[:, :-1] * h * (1 - h))  # through the weights as they were
+    """Each unit's δ: how fast the loss rises with that unit's net input. The error is o − t."""
+    blame, deltas = error, list[Array]()
+    for k in reversed(range(len(layers))):
+        slope = SLOPES[layers[k].activation](values[k + 1])
+        deltas.insert(0, blame * slope)
+        if k > 0:  # on to the layer before, through the weights as they were
+            blame = layers[k].blame(weights[k], values[k], deltas[0])
     return deltas
 
 
 @dataclass(frozen=True)
 class Shape:
-    """The rules of descent take all the weights as one long list. This cuts it into layers."""
+    """The layers. The rules of descent take all their weights as one long list, w."""
 
-    sizes: tuple[int, ...]  # the inputs first
-    linear: bool
-    bias: bool  # if not, every bias stays 0
+    layers: tuple[Layer, ...]
+    bias: bool = True  # if not, every bias stays 0
+
+    @classmethod
+    def dense(cls, sizes: Sequence[int], output: Activation, bias: bool = True) -> "Shape":
+        *hidden, last = pairwise(sizes)
+        return cls((*(Dense(*pair) for pair in hidden), Dense(*last, output)), bias)
+
+    @cached_property
+    def _places(self) -> list[tuple[slice, tuple[int, int]]]:
+        tables = [layer.table for layer in self.layers]
+        ends = np.cumsum([0, *(rows * columns for rows, columns in tables)]).tolist()
+        return [(slice(*part), table) for part, table in zip(pairwise(ends), tables, strict=True)]
 
     @property
     def count(self) -> int:
-        return sum(units * (inputs + 1) for inputs, units in pairwise(self.sizes))
+        return int(self._places[-1][0].stop)
 
-    def layers(self, w: Array) -> list[Array]:
-        layers, start = [], 0
-        for inputs, units in pairwise(self.sizes):
-            layers.append(w[start : (start := start + units * (inputs + 1))].reshape(units, -1))
-        return layers
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The inputs of the first layer's units, and then the units of each layer."""
+        return self.layers[0].table[1] - 1, *(layer.table[0] for layer in self.layers)
+
+    @property
+    def linear(self) -> bool:
+        return self.layers[-1].activation is linear
+
+    def tables(self, w: Array) -> list[Array]:
+        """Each layer's W, as a view of w."""
+        return [w[part].reshape(table) for part, table in self._places]
+
+    def values(self, w: Array, X: Array) -> list[Array]:
+        return forward(self.layers, self.tables(w), X)
 
     def outputs(self, w: Array, X: Array) -> Array:
-        return forward(self.layers(w), X, self.linear)[-1]
+        return self.values(w, X)[-1]
+
+    def gradient(self, w: Array, values: Sequence[Array], error: Array) -> Array:
+        """Averaged over the samples. The error is how fast the loss rises with each output."""
+        deltas, g = backward(self.layers, self.tables(w), values, error), np.empty_like(w)
+        for layer, G, x, delta in zip(self.layers, self.tables(g), values, deltas, strict=False):
+            G[:] = layer.gradient(x, delta)
+            if not self.bias:
+                G[:, -1:] = 0
+        return g / len(error)
+
+    def random(self, rng: np.random.Generator) -> Array:
+        """Small and all different: units that start alike would learn alike."""
+        w = np.zeros(self.count)
+        for W in self.tables(w):
+            W[:] = rng.uniform(-1, 1, W.shape) * 2 / np.sqrt(W.shape[1])
+            W[:, -1] *= self.bias
+        return w
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,22 +161,24 @@ class Examples:
     shape: Shape
     X: Array
     Y: Array
+    _last: list[Any] = field(default_factory=lambda: [None, None], init=False, repr=False)
+
+    def values(self, w: Array) -> list[Array]:
+        """An epoch's loss and the next one's gradient share a forward pass."""
+        if self._last[0] != (key := w.tobytes()):
+            self._last[:] = key, self.shape.values(w, self.X)
+        return list(self._last[1])
 
     def loss(self, w: Array) -> float:
-        errors = self.shape.outputs(w, self.X) - self.Y
+        errors = self.values(w)[-1] - self.Y
         return float(np.vdot(errors, errors) / 2 / len(self.X))
 
     def gradient(self, w: Array) -> Array:
-        layers, g = self.shape.layers(w), np.zeros_like(w)
-        values = forward(layers, self.X, self.shape.linear)
-        deltas = backward(layers, values, self.Y, self.shape.linear)
-        for G, delta, inputs in zip(self.shape.layers(g), deltas, values, strict=False):
-            G[:, :-1] = delta.T @ inputs
-            G[:, -1] = delta.sum(axis=0) * self.shape.bias
-        return g / len(self.X)
+        values = self.values(w)
+        return self.shape.gradient(w, values, values[-1] - self.Y)
 
     def of(self, rows: Any) -> "Examples":
-        return Examples(self.shape, self.X[rows], self.Y[rows])
+        return self if len(rows) == len(self) else Examples(self.shape, self.X[rows], self.Y[rows])
 
     def __len__(self) -> int:
         return len(self.X)

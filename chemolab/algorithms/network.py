@@ -1,15 +1,16 @@
-"""A network of logistic units as trained: its record, and its answers to new samples."""
+"""A network as trained: its record, and its answers to new samples."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from chemolab.algorithms.classifier import Training, just_one, sole_winner
-from chemolab.algorithms.layers import Examples, Shape, backward, forward
+from chemolab.algorithms.layers import Examples, Shape, backward
 from chemolab.algorithms.preparation import as_unknowns
 from chemolab.algorithms.roles import plain_call
 from chemolab.algorithms.training import Log, Settings, Update, train
@@ -98,7 +99,7 @@ class Network(Run[Step]):
         names, width = self.unit_names, None if self.shape.bias else -1
         return [
             frame(W, units, [*inputs, "bias"]).iloc[:, :width]
-            for W, inputs, units in zip(self.shape.layers(w), names, names[1:], strict=False)
+            for W, inputs, units in zip(self.shape.tables(w), names, names[1:], strict=False)
         ]
 
     @property
@@ -121,8 +122,12 @@ class Network(Run[Step]):
         samples = as_unknowns(new, self.samples)
         return frame(self.answers(samples.X), samples.names, self.coding.units)
 
+    def inputs(self, X: Array) -> Array:
+        """What the first layer is given."""
+        return X
+
     def answers(self, X: Array) -> Array:
-        return self.coding.centre + self.coding.spread * self.shape.outputs(self.w, X)
+        return self.coding.centre + self.coding.spread * self.shape.outputs(self.w, self.inputs(X))
 
     @plain_call
     def predict(self, new: Table | float) -> pd.Series | pd.DataFrame:
@@ -137,8 +142,11 @@ class Network(Run[Step]):
         """One sample's way through the trained network, a layer at a step."""
         self.log.check_sound()
         one = just_one(as_unknowns(sample, self.samples))
-        values = forward(self.shape.layers(self.w), one.X[0], self.shape.linear)
-        return Answer(tuple(map(Layer, values, values[1:])), self, one)
+        values = self.shape.values(self.w, self.inputs(one.X[0]))
+        return self._answer(tuple(map(Layer, values, values[1:])), one)
+
+    def _answer(self, steps: Sequence[Layer], sample: Samples) -> Answer:
+        return Answer(steps, self, sample)
 
     @plain_call
     def learn(self, table: Table, classes: object = None, epochs: int | None = None) -> Network:
@@ -153,7 +161,7 @@ class Network(Run[Step]):
         return Training(self.samples, codes, self.coding.names)
 
     def decide(self, X: Array) -> Positions:
-        return self.coding.decide(self.shape.outputs(self.w, X))
+        return self.coding.decide(self.answers(X))
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,23 +176,31 @@ class Answer(Run[Layer]):
     sample: Samples
 
 
-def trained(
-    samples: Samples,
-    coding: Coding,
-    examples: Examples,
-    w: Array,
-    settings: Settings,
-    held: Positions,
-) -> Network:
-    """Train on all rows but those `held` for checking, and work the first updates."""
-    rows, shape = np.delete(np.arange(len(samples)), held), examples.shape
-    check, examples = examples.of(held) if len(held) else None, examples.of(rows)
-    log = train(examples, read_only(w), settings, IN_FULL, check)
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What is to be learnt: a row of targets for each sample."""
+
+    samples: Samples
+    coding: Coding
+    Y: Array
+    linear: bool  # whether the output only adds up
+    held: Positions  # rows that are watched, and not trained on
+
+    @property
+    def rows(self) -> Positions:
+        return np.delete(np.arange(len(self.samples)), self.held)
+
+
+def trained(task: Task, shape: Shape, X: Array, w: Array, settings: Settings) -> Network:
+    """Train, and work the first updates in full."""
+    every = Examples(shape, X, task.Y)
+    check, examples = every.of(task.held) if len(task.held) else None, every.of(task.rows)
+    log = train(replace(examples), read_only(w), settings, IN_FULL, check)
     first: list[Step] = []
     for update in log.updates:
-        layers, i = shape.layers(update.move.at), update.rows[0]
-        values, target = forward(layers, examples.X[i], shape.linear), examples.Y[i]
-        deltas = backward(layers, values, target, shape.linear)
+        w, i = update.move.at, update.rows[0]
+        values, target = shape.values(w, examples.X[i]), examples.Y[i]
+        deltas = backward(shape.layers, shape.tables(w), values, values[-1] - target)
         there, back = (update, tuple(map(read_only, values)), target), tuple(map(read_only, deltas))
         first += [Forward(*there), Backward(*there, back), Changed(*there, back)]
-    return Network(log.steps(first), samples.rows(rows), coding, examples, log)
+    return Network(log.steps(first), task.samples.rows(task.rows), task.coding, examples, log)

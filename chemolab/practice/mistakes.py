@@ -27,6 +27,9 @@ LESSONS = {
     19: "19_preparing_spectra",
     20: "20_calibration",
     21: "21_class_models",
+    22: "22_convolution",
+    23: "23_finding_peaks",
+    24: "24_control",
 }
 
 

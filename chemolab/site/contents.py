@@ -17,6 +17,7 @@ PARTS = {
     later("Networks that organise themselves"): range(16, 18),
     later("Your own data"): range(18, 19),
     later("Spectra and calibration"): range(19, 22),
+    later("Networks in the instrument"): range(22, 25),
 }
 FURTHER = later("Going further")  # whatever else is in the folder
 

@@ -5,7 +5,7 @@ from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
 from chemolab.display.html import TEMPLATES, asset
-from chemolab.practice import mistakes
+from chemolab.practice import known_mistakes
 from chemolab.site.contents import parts
 from chemolab.site.page import Page
 from chemolab.site.templates import OWN_ASSETS, render
@@ -63,7 +63,7 @@ def contents_page(pages: list[Page], language: str = "en") -> str:
         parts=parts([page for page in pages if page.language == language]),
         switch=switch,
         top="../" * within(language).count("/"),
-        mistakes=[m for m in vars(mistakes).values() if isinstance(m, mistakes.Mistake)],
+        mistakes=known_mistakes(),
     )
 
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
 
 import chemolab as cl
-from chemolab.algorithms.layers import Examples, Shape
+from chemolab.algorithms.layers import Examples, Shape, linear, logistic
 from chemolab.algorithms.optimisers import RULES
 
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], list("aabb")
@@ -40,9 +40,9 @@ def test_mazurs_2_2_2_update(reference):
 
 
 @pytest.mark.parametrize("sizes", [(3, 2), (1, 4, 1), (4, 3, 5, 2)])
-@pytest.mark.parametrize("linear", [False, True])
-def test_gradients_against_finite_differences(sizes, linear):
-    rng, shape = np.random.default_rng(0), Shape(sizes, linear, bias=True)
+@pytest.mark.parametrize("output", [logistic, linear])
+def test_gradients_against_finite_differences(sizes, output):
+    rng, shape = np.random.default_rng(0), Shape.dense(sizes, output)
     examples = Examples(shape, rng.normal(size=(7, sizes[0])), rng.random((7, sizes[-1])))
     w = rng.normal(size=shape.count)
     assert_allclose(examples.gradient(w), approx_fprime(w, examples.loss), atol=1e-6)

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import chemolab as cl
+from chemolab.practice import known_mistakes
 from chemolab.practice import mistakes as known
 from chemolab.practice import topic as topics
 from chemolab.practice.mistakes import Mistake
@@ -13,7 +14,7 @@ from chemolab.practice.question import Question
 from tests.practice.strategies import CALCULATIONS, variants
 from tests.practice.test_topics import student
 
-BUILT_IN = [each for each in vars(known).values() if isinstance(each, Mistake)]
+BUILT_IN = known_mistakes()
 
 
 def test_a_mistake_has_an_id_that_no_other_has():

@@ -12,7 +12,7 @@ from chemolab.display.player import reel
 from chemolab.display.sheet_html import sheet_html
 from chemolab.display.static import as_html
 from chemolab.display.svg import result_svg
-from chemolab.practice import mistakes
+from chemolab.practice import known_mistakes
 from chemolab.practice.attempt import Attempt
 from chemolab.practice.number_parts import Numbers
 from chemolab.practice.parts import Choice
@@ -70,8 +70,7 @@ def test_a_solution_leaves_no_english(topic, pseudo):
 
 
 def test_mistakes_marks_and_refusals_leave_no_english(pseudo):
-    known = [each for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)]
-    said = [f"{mistake.name} {mistake.advice}" for mistake in known]
+    said = [f"{mistake.name} {mistake.advice}" for mistake in known_mistakes()]
     question = cl.exercise("euclidean", 1)
     said.append(repr(question.mark({"sums": [1, 2, 3]})))
     for answers in ([], {"x": 1}):

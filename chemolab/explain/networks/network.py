@@ -96,7 +96,7 @@ class NetworkStory(Story[Network]):
         if isinstance(step, Epoch):
             return training.epoch_frame(self.log, step)
         assert isinstance(step, Forward)
-        layers, count = self.run.shape.layers(step.update.move.at), (k + 2) // 3
+        layers, count = self.run.shape.tables(step.update.move.at), (k + 2) // 3
         if isinstance(step, Changed):
             ending = training.ending(self.log) if k == len(self.run.steps) else []
             return Frame(
@@ -162,7 +162,7 @@ class NetworkStory(Story[Network]):
 
     def wires(self) -> Iterator[tuple[int, str, int, int, int]]:
         """Each weight's place in the long list, its name, its layer, its unit and its input."""
-        places = self.run.shape.layers(np.arange(self.run.shape.count))  # type: ignore[arg-type]
+        places = self.run.shape.tables(np.arange(self.run.shape.count))  # type: ignore[arg-type]
         for layer in reversed(range(len(places))):
             sources = [*self.names[layer], *[say("bias")] * self.run.shape.bias]
             for j, unit in enumerate(self.names[layer + 1]):

@@ -33,7 +33,7 @@ class AnswerStory(Story[Answer]):
         model, step = self.run.model, self.run.steps[k - 1]
         blocks: list[Block] = [
             *layer_workings(
-                model, k - 1, model.shape.layers(model.w)[k - 1], step.inputs, step.outputs
+                model, k - 1, model.shape.tables(model.w)[k - 1], step.inputs, step.outputs
             )
         ]
         if k < len(self.run.steps):

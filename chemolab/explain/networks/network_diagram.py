@@ -72,7 +72,7 @@ class Diagram:
         from matplotlib.collections import LineCollection
 
         wires, values = [], []
-        for W, inputs, units in zip(self.shape.layers(w), self.spots, self.spots[1:], strict=False):
+        for W, inputs, units in zip(self.shape.tables(w), self.spots, self.spots[1:], strict=False):
             for (i, a), (j, b) in product(enumerate(inputs), enumerate(units)):
                 wires.append([a, b])
                 values.append(W[j, i])

@@ -60,7 +60,7 @@ def _descent(story: descend.DescentStory) -> Iterator[Frame]:
 
 def _weights(model: Network, w: Array) -> Iterator[Block]:
     names = model.unit_names
-    for layer, W in enumerate(model.shape.layers(w), 1):
+    for layer, W in enumerate(model.shape.tables(w), 1):
         inputs = [*names[layer - 1], *[say("bias")] * model.shape.bias]
         caption = say("Weights into layer {layer}", layer=layer)
         yield kit.table(caption, names[layer], inputs, W[:, : len(inputs)])
