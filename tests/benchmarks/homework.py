@@ -13,6 +13,7 @@ from chemolab import cli
 from chemolab.homework.key import read_key
 from chemolab.homework.pages import model_answer
 from chemolab.practice.tasks import TASKS
+from tests.benchmarks.kit import row
 from tests.browser.lab import COMMAND
 from tests.homework.classroom import Classroom, grades, simulate
 
@@ -75,3 +76,8 @@ def measure():
             yield what, each[name], peer(home / f"nbgrader-{name}", key)
         what = "marking pattern_recognition.toml, a submission among 3,000, against one among 300"
         yield what, ours(home, "pattern_recognition", 3000)[0], each["pattern_recognition"]
+
+
+def main():
+    for what, ours, peer in measure():
+        row(what, ours, peer)

@@ -5,6 +5,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.kit import row
 from tests.browser.lab import chromium, serve
 
 PAINT = Path(__file__).with_name("paint.js").read_text()
@@ -112,3 +113,14 @@ def measure():
                         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
                     times[name].append(page.evaluate("window.painted"))
     return {name: statistics.median(values) for name, values in times.items()}
+
+
+def main():
+    times = measure()
+    for name, ours in times.items():
+        if name.startswith("player"):
+            row(f"{name}, against a bare slider", ours, times["bare slider"])
+            if peer := times.get(name.replace("player", "interact threshold")):
+                row(f"{name}, against interact", ours, peer)
+        elif peer := times.get(f"interact {name}"):
+            row(f"{name}, against interact", ours, peer)

@@ -4,11 +4,13 @@ import random
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.in_browser import PAINT
+from tests.benchmarks.kit import row
+from tests.benchmarks.widgets import PAINT
 from tests.browser.lab import COMMAND, chromium
 from tests.tidy import COURSE
 
@@ -41,3 +43,10 @@ def measure():
                 times.append(page.evaluate("window.painted"))
         size = sum(path.stat().st_size for path in site.glob("marker/*")) / 1e6
     return size, ready, statistics.median(checks), statistics.median(steps)
+
+
+def main():
+    size, ready, check, step = measure()
+    row("the browser's marker, transferred once, against the aim", size, 10, "MB")
+    row("a check on the site, against a player's step", check, step)
+    print(f"The marker was ready after {ready:,.0f} ms.", file=sys.stderr)
