@@ -16,6 +16,7 @@ SMALL = {
     "epochs": 3,
     "hidden": 2,
     "window": 5,
+    "width": 1,
     "n": 4,
 }  # for whichever method has these options
 

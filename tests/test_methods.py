@@ -116,6 +116,7 @@ def test_validation_never_shows_a_method_what_it_tests(method, role):
     table = pd.concat([TABLE, TABLE.rename(index="{} again".format)])
     table.iloc[6:, :2] **= 0.9
     options = {"target": np.arange(12.0)} if role is Role.REGRESSION else {}
+    options |= {"epochs": 3} if "epochs" in method.parameters else {}
     seen = []
 
     def spy(table):

@@ -20,7 +20,7 @@ from chemolab.algorithms.network import Coding, Network, Task, trained
 from chemolab.algorithms.optimisers import RULES
 from chemolab.algorithms.preparation import Scale, as_unknowns
 from chemolab.algorithms.roles import Role, method
-from chemolab.algorithms.training import as_settings
+from chemolab.algorithms.training import Settings, as_settings
 from chemolab.checks import InputError, chained, choice, whole_number
 from chemolab.inputs import Table, as_samples, random_generator
 from chemolab.labelled import Names
@@ -125,7 +125,10 @@ def first_weights(
     return w
 
 
-def go_on(network: Network, table: Table, classes: Any, epochs: int | None) -> Network:
+def go_on(
+    network: Network, table: Table, classes: Any, epochs: int | None
+) -> tuple[Task, Shape, Array, Settings]:
+    """What a network needs to be trained further, on these samples alone."""
     if not network.coding.of_classes:
         raise InputError(say("learn is for classes. For a property, pass start=network.weights."))
     table, classes = split_off(table, classes, "classes")
@@ -147,9 +150,7 @@ def go_on(network: Network, table: Table, classes: Any, epochs: int | None) -> N
         options["epochs"] = epochs
     samples = replace(samples, classes=labels, preparation=network.samples.preparation)
     settings = as_settings(len(samples), **options)
-    task = Task(samples, coding, Y, False, NO_ROWS)
-    further = trained(task, shape, network.inputs(samples.X), w, settings)
-    return replace(network, **vars(further))
+    return Task(samples, coding, Y, False, NO_ROWS), shape, w, settings
 
 
 def _widened(network: Network, outputs: int) -> tuple[Shape, Array]:

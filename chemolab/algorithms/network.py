@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING
@@ -16,7 +15,7 @@ from chemolab.algorithms.roles import plain_call
 from chemolab.algorithms.training import Log, Settings, Update, train
 from chemolab.inputs import Samples, Table
 from chemolab.labelled import Names, frame
-from chemolab.run import Array, Positions, Run, Step, read_only
+from chemolab.run import AnyRun, Array, Positions, Run, Step, read_only
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -138,22 +137,24 @@ class Network(Run[Step]):
         return outputs.iloc[:, 0] if outputs.shape[1] == 1 else outputs
 
     @plain_call
-    def explain(self, sample: Table | float) -> Answer:
+    def explain(self, sample: Table | float) -> AnyRun:
         """One sample's way through the trained network, a layer at a step."""
         self.log.check_sound()
         one = just_one(as_unknowns(sample, self.samples))
-        values = self.shape.values(self.w, self.inputs(one.X[0]))
-        return self._answer(tuple(map(Layer, values, values[1:])), one)
+        return self._answer(one, self.shape.values(self.w, self.inputs(one.X[0])))
 
-    def _answer(self, steps: Sequence[Layer], sample: Samples) -> Answer:
-        return Answer(steps, self, sample)
+    def _answer(self, sample: Samples, values: list[Array]) -> AnyRun:
+        return Answer(tuple(map(Layer, values, values[1:])), self, sample)
 
     @plain_call
     def learn(self, table: Table, classes: object = None, epochs: int | None = None) -> Network:
         """Go on training, on these samples alone. A new class gets a new output unit."""
         from chemolab.algorithms.backprop import go_on
 
-        return go_on(self, table, classes, epochs)
+        return self._trained(*go_on(self, table, classes, epochs))
+
+    def _trained(self, task: Task, shape: Shape, w: Array, settings: Settings) -> Network:
+        return trained(task, shape, task.samples.X, w, settings)
 
     @property
     def training(self) -> Training:
@@ -191,11 +192,13 @@ class Task:
         return np.delete(np.arange(len(self.samples)), self.held)
 
 
-def trained(task: Task, shape: Shape, X: Array, w: Array, settings: Settings) -> Network:
+def trained(
+    task: Task, shape: Shape, X: Array, w: Array, settings: Settings, in_full: int = IN_FULL
+) -> Network:
     """Train, and work the first updates in full."""
     every = Examples(shape, X, task.Y)
     check, examples = every.of(task.held) if len(task.held) else None, every.of(task.rows)
-    log = train(replace(examples), read_only(w), settings, IN_FULL, check)
+    log = train(replace(examples), read_only(w), settings, in_full, check)
     first: list[Step] = []
     for update in log.updates:
         w, i = update.move.at, update.rows[0]

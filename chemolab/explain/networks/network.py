@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from chemolab.algorithms.network import Backward, Changed, Forward, Network
-from chemolab.algorithms.training import Epoch
+from chemolab.algorithms.training import Epoch, Update
 from chemolab.checks import InputError, choice
 from chemolab.explain import drawing as draw
 from chemolab.explain.classification import classifier as shared
@@ -49,7 +49,7 @@ def meaning(network: Network) -> Sentence:
     if not coding.of_classes:
         text = (
             later("The output only adds up. Its target t is {names}, autoscaled.")
-            if network.shape.linear
+            if isinstance(coding.spread, np.ndarray)
             else later("The output's target t is the given value of {names}.")
         )
         return Sentence(say(text, names=joined(map(str, coding.names), ", ")))
@@ -59,6 +59,28 @@ def meaning(network: Network) -> Sentence:
     return Sentence(
         say("Each class has an output unit, whose target t is 1 for that class and else 0.")
     )
+
+
+def loss_working(step: Forward) -> Working:
+    o, t = step.values[-1], step.target
+    squares = squared_gaps(o, t, most=3)
+    return Working([say("loss E"), f"[{squares}] / 2", number(((o - t) ** 2).sum() / 2)])
+
+
+def changes(update: Update, places: dict[str, int], whole: bool) -> Grid:
+    """The named weights, before and after."""
+    move = update.move
+    rows = [
+        [
+            Cell(name),
+            Cell(number(update.w[i])),
+            *(Cell(number(x[i]), True) for x in (move.g, move.change)),
+            Cell(number(update.w[i] + move.change[i]), True, "new"),
+        ]
+        for name, i in places.items()
+    ]
+    caption = "" if whole else say("The first {count} weights", count=len(rows))
+    return Grid(caption, ["", "w", "g", "Δw", say("new w")], rows)
 
 
 class NetworkStory(Story[Network]):
@@ -122,7 +144,7 @@ class NetworkStory(Story[Network]):
         )
 
     def _forward(self, step: Forward, layers: list[Array]) -> list[Block]:
-        rows, o = step.update.rows, step.values[-1]
+        rows = step.update.rows
         name = self.run.samples.names[rows[0]]
         text = say("{name} goes in as {x}.", name=name, x=vector(step.values[0], 4))
         if len(rows) > 1:
@@ -131,13 +153,7 @@ class NetworkStory(Story[Network]):
         blocks: list[Block] = [Sentence(text), LOGISTIC]
         for layer, W in enumerate(layers):
             blocks += layer_workings(self.run, layer, W, step.values[layer], step.values[layer + 1])
-        squares = squared_gaps(o, step.target, most=3)
-        return [
-            *blocks,
-            Working(
-                [say("loss E"), f"[{squares}] / 2", number(((o - step.target) ** 2).sum() / 2)]
-            ),
-        ]
+        return [*blocks, loss_working(step)]
 
     def _backward(self, step: Backward, layers: list[Array]) -> list[Block]:
         linear = self.run.shape.linear
@@ -170,18 +186,9 @@ class NetworkStory(Story[Network]):
                     yield int(places[layer][j, i]), f"{source} → {unit}", layer, j, i
 
     def _changes(self, step: Changed) -> list[Block]:
-        update, move = step.update, step.update.move
+        update = step.update
         wires = list(islice(self.wires(), 13))
         shown = wires if len(wires) <= 12 else wires[:LISTED]
-        rows = [
-            [
-                Cell(name),
-                Cell(number(update.w[i])),
-                *(Cell(number(x[i]), True) for x in (move.g, move.change)),
-                Cell(number(update.w[i] + move.change[i]), True, "new"),
-            ]
-            for i, name, *_ in shown
-        ]
         place, name, layer, j, i = wires[0]
         own = step.deltas[layer][j] * step.values[layer][i]
         product = f"{operand(step.deltas[layer][j])} × {operand(step.values[layer][i])}"
@@ -198,11 +205,7 @@ class NetworkStory(Story[Network]):
             Working([gradient, product, number(own)]),
             *training.change_workings(self.log, update, place, "w"),
             *training.if_undone(update),
-            Grid(
-                "" if shown is wires else say("The first {count} weights", count=LISTED),
-                ["", "w", "g", "Δw", say("new w")],
-                rows,
-            ),
+            changes(update, {name: i for i, name, *_ in shown}, whole=shown is wires),
         ]
 
     def closing(self) -> Frame:

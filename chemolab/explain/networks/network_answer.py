@@ -4,19 +4,39 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from chemolab.algorithms.network import Answer
+from chemolab.algorithms.network import Answer, Layer, Network
 from chemolab.explain import drawing as draw
 from chemolab.explain.classification import classifier as shared
 from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence
 from chemolab.explain.networks.network import LOGISTIC, layer_workings, meaning
 from chemolab.explain.networks.network_diagram import Diagram
 from chemolab.explain.story import Story, corner, measurements
+from chemolab.inputs import Samples
 from chemolab.numerals import number
 from chemolab.translation import say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+
+def last_layer(model: Network, sample: Samples, step: Layer) -> Frame:
+    coding = model.coding
+    outputs = [*zip(coding.units, model.answers(sample.X)[0], strict=True)]
+    *before, W = model.shape.tables(model.w)
+    blocks: list[Block] = [*layer_workings(model, len(before), W, step.inputs, step.outputs)]
+    blocks.append(meaning(model))
+    if coding.of_classes:
+        outputs = sorted(outputs, key=lambda unit: -unit[1])[:5]
+    header = ["", say("output") if coding.of_classes else say("in its own unit")]
+    blocks.append(Grid("", header, [[Cell(str(n)), Cell(number(x))] for n, x in outputs], True))
+    if coding.of_classes:
+        winner = shared.class_name(model.training, int(coding.decide(step.outputs[None])[0]))
+        blocks += [
+            Sentence(say("The answer is “{winner}”.", winner=winner), True),
+            *shared.if_far(model.training, sample),
+        ]
+    return Frame(say("The output layer"), blocks, say("What is its answer?"))
 
 
 class AnswerStory(Story[Answer]):
@@ -31,34 +51,15 @@ class AnswerStory(Story[Answer]):
 
     def worked(self, k: int) -> Frame:
         model, step = self.run.model, self.run.steps[k - 1]
-        blocks: list[Block] = [
-            *layer_workings(
-                model, k - 1, model.shape.tables(model.w)[k - 1], step.inputs, step.outputs
-            )
-        ]
-        if k < len(self.run.steps):
-            table = corner(
-                "", [say("output")], model.unit_names[k], step.outputs[None], outcome=True
-            )
-            return Frame(
-                say("Hidden layer {number}", number=k),
-                [*blocks, table],
-                say("What does each unit give?"),
-            )
-        coding = model.coding
-        outputs = [*zip(coding.units, model.answers(self.run.sample.X)[0], strict=True)]
-        blocks.append(meaning(model))
-        if coding.of_classes:
-            outputs = sorted(outputs, key=lambda unit: -unit[1])[:5]
-        header = ["", say("output") if coding.of_classes else say("in its own unit")]
-        blocks.append(Grid("", header, [[Cell(str(n)), Cell(number(x))] for n, x in outputs], True))
-        if coding.of_classes:
-            winner = shared.class_name(model.training, int(coding.decide(step.outputs[None])[0]))
-            blocks += [
-                Sentence(say("The answer is “{winner}”.", winner=winner), True),
-                *shared.if_far(model.training, self.run.sample),
-            ]
-        return Frame(say("The output layer"), blocks, say("What is its answer?"))
+        if k == len(self.run.steps):
+            return last_layer(model, self.run.sample, step)
+        W = model.shape.tables(model.w)[k - 1]
+        table = corner("", [say("output")], model.unit_names[k], step.outputs[None], outcome=True)
+        return Frame(
+            say("Hidden layer {number}", number=k),
+            [*layer_workings(model, k - 1, W, step.inputs, step.outputs), table],
+            say("What does each unit give?"),
+        )
 
     def scene(self, figure: Figure) -> str:
         self.plot(draw.one_panel(figure, 4.8, 3.3))

@@ -29,7 +29,7 @@ def _updates(log: Log, names: Names) -> Iterator[tuple[int, Names]]:
     return enumerate((names[update.rows] for update in log.updates[:UPDATES]), 1)
 
 
-def _changes(log: Log, weights: list[str]) -> Block:
+def changes(log: Log, weights: list[str]) -> Block:
     columns = ["w", "g", *RUNNING.get(log.settings.rule, []), "Δw", say("new w")]
     return boxes("", ["", *columns], weights)
 
@@ -53,7 +53,7 @@ def _descent(story: descend.DescentStory) -> Iterator[Frame]:
             say("Update {number}", number=k),
             say("Which way is downhill, and how far does it go?"),
             boxes("", ["", "ŷ", "ŷ − y"], rows),
-            _changes(log, weights),
+            changes(log, weights),
             *find("E"),
         )
 
@@ -96,17 +96,21 @@ def _backpropagation(story: network.NetworkStory) -> Iterator[Frame]:
                 "A weight's gradient g is its unit's δ times the value that it carries, averaged "
                 "over the samples."
             )
-        yield step(say("Update {number}: the weights change", number=k), text, _changes(log, wires))
+        yield step(say("Update {number}: the weights change", number=k), text, changes(log, wires))
+
+
+def answer_givens(model: Network) -> Iterator[Block]:
+    """How to read the outputs."""
+    yield network.meaning(model)
+    if isinstance((coding := model.coding).spread, np.ndarray):
+        scaling = np.column_stack([coding.centre, coding.spread])
+        yield kit.table(say("Targets"), coding.names, [say("mean"), "s"], scaling)
 
 
 @worksheet.register
 def _answer(story: AnswerStory) -> Iterator[Frame]:
-    model, coding = story.run.model, story.run.model.coding
-    givens = [network.meaning(model), kit.new(story.run.sample), *_weights(model, model.w)]
-    if model.shape.linear and not coding.of_classes:
-        scaling = np.column_stack([coding.centre, coding.spread])
-        givens.append(kit.table(say("Targets"), coding.names, [say("mean"), "s"], scaling))
-    yield start(story, *givens)
+    model = story.run.model
+    yield start(story, *answer_givens(model), kit.new(story.run.sample), *_weights(model, model.w))
     yield step(
         say("What does each unit give?"),
         "",
