@@ -3,6 +3,7 @@ import shutil
 
 # Tests run side by side, and NumPy's threads would spin waiting for cores that are taken.
 os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["TQDM_DISABLE"] = "1"  # on a busy machine, a bar would count as a cell's output
 
 
 os.environ.pop("CHEMOLAB_LANGUAGE", None)

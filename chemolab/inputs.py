@@ -13,7 +13,7 @@ import numpy as np
 
 from chemolab.checks import InputError, listed, whole_number
 from chemolab.labelled import Names, frame, is_frame, is_missing, is_series
-from chemolab.run import Array, Positions, Run, read_only
+from chemolab.run import Array, Positions, Run, frozen, read_only
 from chemolab.translation import later, say, say_count
 
 if TYPE_CHECKING:
@@ -59,7 +59,8 @@ class Samples:
 
     def rows(self, rows: Positions) -> Samples:
         classes = None if self.classes is None else self.classes[rows]
-        return replace(self, X=self.X[rows], names=self.names[rows], classes=classes)
+        X = frozen(self.X.T.take(rows, axis=1).T if self.X.flags.f_contiguous else self.X[rows])
+        return replace(self, X=X, names=self.names[rows], classes=classes)
 
     def class_codes(self) -> tuple[Positions, Names]:
         if self.classes is None:
@@ -166,6 +167,8 @@ def as_new_samples(new: Table | float, known: Samples) -> Samples:
     elif len(known.variables) > 1 and _is_row(new) and not any(map(_is_row, new)):  # type: ignore[arg-type]
         new = [new]  # a flat list cannot be one variable here
     samples = as_samples(new, fewest=1)
+    if samples.variables == known.variables:
+        return replace(samples, variables=known.variables)
     if samples.has_header and known.has_header:
         places = samples.variables.places(known.variables)
         missing = known.variables[places < 0]
@@ -269,7 +272,7 @@ def _of_frame(table: pd.DataFrame) -> Samples:
         raise InputError(
             say("Several variables share a name: {names}. Rename them.", names=listed(repeated))
         )
-    is_numeric = all(dtype.kind in "biuf" for dtype in table.dtypes)
+    is_numeric = all(dtype.kind in "biuf" for dtype in {*table.dtypes.tolist()})
     X = table.to_numpy(float, na_value=np.nan) if is_numeric else table.to_numpy(object)
     return Samples(X, Names(table.index), variables, classes, has_header, forms)
 
@@ -297,9 +300,14 @@ def with_numbers(samples: Samples) -> Samples:
             )
             raise InputError(" ".join([say("Variables must be numbers."), *faults, advice]))
         X = np.where(np.vectorize(is_missing)(X), np.nan, X)
-    X = read_only(X)
-    unusable = ~(np.abs(X) <= LARGEST)
-    if unusable.any():
+    return usable(replace(samples, X=read_only(X)))
+
+
+def usable(samples: Samples) -> Samples:
+    """Refuse gaps and huge values."""
+    X = samples.X
+    if not -LARGEST <= X.min() <= X.max() <= LARGEST:
+        unusable = ~(np.abs(X) <= LARGEST)
         i, k = np.unravel_index(unusable.argmax(), X.shape)
         text = (
             later("The value of variable '{variable!s}' for sample '{sample!s}' is missing.")
@@ -314,7 +322,7 @@ def with_numbers(samples: Samples) -> Samples:
         said += [say("Correct it, or drop that sample or variable.")]
         said += [say("In all, {count:,} values are unusable.", count=count)] * bool(count > 1)
         raise InputError(" ".join(said))
-    return replace(samples, X=X)
+    return samples
 
 
 def _not_a_number(variable: Hashable, values: list[Any], names: Names) -> str | None:

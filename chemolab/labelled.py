@@ -55,7 +55,7 @@ class Names:
 
     @classmethod
     def numbered(cls, stem: str, count: int, heading: Hashable = None, first: int = 1) -> "Names":
-        return cls((f"{stem}{first + i}" for i in range(count)), heading)
+        return _Numbered(stem, range(first, first + count), heading)
 
     def __len__(self) -> int:
         return len(self.items)
@@ -93,7 +93,12 @@ class Names:
     @property
     def is_numbering(self) -> bool:
         """0, 1, 2, ..., which pandas puts where there are no names."""
-        return self._list == [*range(len(self))]
+        return [*self[:1]] in ([], [0]) and self._list == [*range(len(self))]
+
+    @property
+    def distinct(self) -> list[Any]:
+        """In order of appearance."""
+        return [*dict.fromkeys(self._list)]
 
     def places(self, names: Iterable[Hashable]) -> Positions:
         """Where each of these names is, or -1."""
@@ -101,12 +106,15 @@ class Names:
 
     def coded(self, by_size: bool = True) -> tuple[Positions, "Names"]:
         """Each as a place in a list, which is in order of appearance or else of number."""
-        keys = [None if is_missing(name) else name for name in self._list]
-        firsts = {key: i for i, key in reversed([*enumerate(keys)])}
+        rows = dict(zip(reversed(self._list), reversed(range(len(self))), strict=True))
+        keys = {name: None if is_missing(name) else name for name in self.distinct}
+        firsts = {key: rows[name] for name, key in reversed(keys.items())}
         order = sorted(firsts, key=firsts.__getitem__)
         if by_size and all(isinstance(key, Real | None) for key in order):
             order.sort(key=lambda key: np.inf if key is None else key)
-        return Names(order).places(keys), Names(self.items[[firsts[key] for key in order]])
+        code_of = dict(zip(keys, Names(order).places(keys.values()).tolist(), strict=True))
+        codes = np.fromiter(map(code_of.__getitem__, self._list), int, len(self))
+        return codes, Names(self.items[[firsts[key] for key in order]])
 
     def as_index(self, heading: Hashable = None) -> "pd.Index":
         import pandas as pd
@@ -114,6 +122,20 @@ class Names:
         index = self.items if isinstance(self.items, pd.Index) else pd.Index(self._list)
         heading = heading or self.heading
         return index if heading is None else index.rename(heading)
+
+
+class _Numbered(Names):
+    """Written out only when they are read, which for a large array may be never."""
+
+    def __init__(self, stem: str, numbers: range, heading: Hashable) -> None:
+        self.stem, self.numbers, self.heading = stem, numbers, heading
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def items(self) -> Any:
+        return _objects([f"{self.stem}{number}" for number in self.numbers])
 
 
 def _objects(items: Iterable[Any]) -> np.ndarray:

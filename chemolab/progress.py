@@ -1,28 +1,78 @@
-"""A bar for long work. Short work ends before it appears."""
+"""One bar for long work, however it is nested. Short work ends before the bar appears."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from math import inf
 from time import monotonic
+from typing import Any, TypeVar
 
-PATIENCE = 1.5  # seconds
+T = TypeVar("T")
+Remark = Callable[[], str]
+
+IN_BROWSER = sys.platform == "emscripten"
+PATIENCE = inf if IN_BROWSER or os.environ.get("TQDM_DISABLE") else 1.5  # seconds
+REDRAW = 0.1  # seconds
+
+_OUTERMOST: ContextVar[Meter | None] = ContextVar("outermost", default=None)
+
+
+class Meter:
+    """Counts turns. Work within other work is a remark on that one's bar."""
+
+    def __init__(self, total: int, unit: str, done: int = 0) -> None:
+        self.total, self.unit, self.done = total, unit, done
+        self.owner = _OUTERMOST.get() or self
+        self.due = monotonic() + PATIENCE
+        self.bar: Any = None
+
+    def turn(self, remark: Remark = str) -> None:
+        self.done += 1
+        self.show(remark)
+
+    def show(self, remark: Remark = str) -> None:
+        owner = self.owner
+        if self.total < 2 or monotonic() < owner.due:
+            return
+        if owner.bar is None:
+            from tqdm.auto import tqdm  # it looks for a notebook when it is imported
+
+            counts: Any = {"total": owner.total, "initial": owner.done, "unit": owner.unit}
+            owner.bar = tqdm(**counts, leave=False, disable=None)
+        owner.bar.n, owner.due = owner.done, monotonic() + REDRAW
+        inner = f"{self.unit} {self.done}/{self.total}"
+        owner.bar.set_postfix_str(remark() if owner is self else inner)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.n = self.total  # or a notebook would keep it, in red
+            self.bar.close()
+
+    @contextmanager
+    def running(self) -> Iterator[Meter]:
+        """A single turn has no bar, and leaves the place to the work within it."""
+        token = _OUTERMOST.set(self.owner if self.total > 1 else _OUTERMOST.get())
+        try:
+            yield self
+        finally:
+            _OUTERMOST.reset(token)
+            self.close()
 
 
 @contextmanager
 def progress(total: int, unit: str) -> Iterator[Callable[..., None]]:
     """Gives a function to call after each of the `total` turns, perhaps with a remark."""
-    start, done, bar = monotonic(), 0, None
+    with Meter(total, unit).running() as meter:
+        yield meter.turn
 
-    def turn(remark: Callable[[], str] = str) -> None:
-        nonlocal done, bar
-        done += 1
-        if bar is not None:
-            bar.set_postfix_str(remark(), refresh=False)
-            bar.update()
-        elif monotonic() > start + PATIENCE:
-            from tqdm.auto import tqdm  # it looks for a notebook when it is imported
 
-            bar = tqdm(total=total, initial=done, unit=unit, leave=False, disable=None)
-            stack.enter_context(bar)
-
-    with ExitStack() as stack:
-        yield turn
+def watched(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
+    """For a loop of at most `total` turns, with no long work inside them."""
+    with closing(Meter(total, unit)) as meter:
+        for item in items:
+            yield item
+            meter.turn()

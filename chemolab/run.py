@@ -15,9 +15,13 @@ TIE = 1e-9  # distances this close, relatively, are equal: 0.3 - 0.2 must tie wi
 
 def read_only(values: ArrayLike) -> Array:
     """A copy that no later step can overwrite."""
-    copy = np.array(values, dtype=float)
-    copy.setflags(write=False)
-    return copy
+    return frozen(np.array(values, dtype=float))
+
+
+def frozen(fresh: Array) -> Array:
+    """An array that nothing else holds needs no copy to be kept."""
+    fresh.setflags(write=False)
+    return fresh
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 
+from chemolab.algorithms.pairs import blocks as blocks
 from chemolab.algorithms.preparation import Scale, as_unknowns, prepared
 from chemolab.algorithms.roles import plain_call
 from chemolab.checks import InputError, as_typed, choice, listed, real_number
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 Labels = Union[Sequence[Hashable], np.ndarray, "pd.Series", "pd.Index", Names, str]
 Priors = Union[str, Mapping[Hashable, float], "pd.Series"]
 UNDECIDED = -1
-BLOCK = 100_000  # numbers worked on at once, which bounds the memory of a prediction
 
 # The faults of a list that has an entry for each sample, by what it lists.
 NOT_FLAT = {
@@ -114,7 +114,7 @@ def as_measured(table: Table, target: Any, scale: Scale) -> tuple[Samples, Sampl
     """The samples, and one or more measured properties of each."""
     table, target = split_off(table, target, "target")
     samples = as_samples(table, fewest=1)
-    if is_frame(target) or np.array(target, dtype=object).ndim == 2:
+    if is_frame(target) or _dimensions(target) == 2:
         given = as_samples(target, fewest=1)
         named = is_frame(target)
         columns = {
@@ -131,10 +131,20 @@ def as_measured(table: Table, target: Any, scale: Scale) -> tuple[Samples, Sampl
     else:
         name = getattr(target, "name", None)
         columns = {"score" if name == "class" else name or "y": target}
-    rows = [*zip(*(one_for_each(samples, c, "target") for c in columns.values()), strict=True)]
-    cells = np.fromiter((value for row in rows for value in row), object).reshape(len(rows), -1)
+    cells = np.column_stack([_cells(samples, column) for column in columns.values()])
     measured = with_numbers(Samples(cells, samples.names, Names(columns)))
     return prepared(samples, scale), measured
+
+
+def _dimensions(target: Any) -> int:
+    return int(getattr(target, "ndim", 0) or np.array(target, dtype=object).ndim)
+
+
+def _cells(samples: Samples, column: Labels) -> np.ndarray:
+    is_plain = type(column) is np.ndarray and column.dtype == float
+    if is_plain and (y := np.asarray(column)).shape == (len(samples),) and np.isfinite(y).all():
+        return y
+    return np.fromiter(one_for_each(samples, column, "target"), object)
 
 
 def refuse_the_answer(samples: Samples, y: Array) -> None:
@@ -201,9 +211,13 @@ def one_for_each(samples: Samples, labels: Labels, what: str) -> Names:
             found = found[places]
         elif samples.has_header and not hasattr(labels.index, "step"):  # as a range has
             raise InputError(say(UNNAMED[what], names=listed(strangers)))
-    if any(blank := [is_missing(v) or (isinstance(v, str) and not v.strip()) for v in found]):
-        raise InputError(say(BLANK[what], names=listed(samples.names[blank])))
+    if any(map(_is_blank, found if what == "target" else found.distinct)):
+        raise InputError(say(BLANK[what], names=listed(samples.names[[*map(_is_blank, found)]])))
     return found
+
+
+def _is_blank(label: object) -> bool:
+    return is_missing(label) or (isinstance(label, str) and not label.strip())
 
 
 def as_groups(samples: Samples, groups: Labels | None) -> Positions:
@@ -277,11 +291,6 @@ def just_one(samples: Samples) -> Samples:
     if samples.names[0] == "x1" and not samples.has_header:  # it would be taken for a known one
         return replace(samples, names=Names([say("the unknown")]))
     return samples
-
-
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    size = max(BLOCK // width, 1)
-    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

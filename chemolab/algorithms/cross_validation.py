@@ -13,6 +13,7 @@ import numpy as np
 
 from chemolab.algorithms.classifier import (
     UNDECIDED,
+    Classifier,
     Labels,
     Training,
     as_groups,
@@ -22,11 +23,21 @@ from chemolab.algorithms.classifier import (
     refuse_the_answer,
     split_off,
 )
-from chemolab.algorithms.preparation import Scale, fit_in_turn, name_of, scalers, transform_in_turn
+from chemolab.algorithms.preparation import (
+    Scale,
+    as_frame,
+    fit_in_turn,
+    handed_to,
+    is_ours,
+    name_of,
+    scalers,
+    transform_in_turn,
+)
 from chemolab.algorithms.roles import Role, has_role, method
 from chemolab.checks import InputError, chained, choice, listed, real_number, whole_number
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples, random_generator
 from chemolab.labelled import Names, frame, series
+from chemolab.resuming import in_turn
 from chemolab.run import Array, Positions, Run, Step
 from chemolab.translation import later, say
 
@@ -63,20 +74,22 @@ class Learner:
     groups: Names | None  # for a method that validates within itself, to choose its options
 
     def train_on(self, rows: Positions) -> tuple[list[Any], Any]:
-        known = self.samples.rows(rows)
-        table = known.table(known.X)
-        if self.labels is not None and len(np.unique(self.y[rows])) < len(self.labels):
+        table: Any = self.samples.rows(rows)
+        if self.labels is not None and not np.bincount(self.y[rows], None, len(self.labels)).all():
             # A class that is left out whole must still be one that a prior may name.
+            table = as_frame(table)
             table["class"] = table["class"].astype("category").cat.set_categories([*self.labels])
         scalings, table = fit_in_turn(self.scale, table)
         if hasattr(self.method, "fit"):
             fresh = getattr(self.method, "__sklearn_clone__", partial(deepcopy, self.method))()
-            y = self.y[rows] if self.labels is None else table["class"].to_numpy().tolist()
-            fresh.fit(as_samples(table, fewest=1).X, y)
+            known = as_samples(table, fewest=1)
+            fresh.fit(known.X, self.y[rows] if self.labels is None else [*(known.classes or ())])
             return scalings, fresh
         target = {"target": self.y[rows]} if self.labels is None else {}
         groups = {} if self.groups is None else {"groups": self.groups[rows]}
-        return scalings, self.method(table, **self.options, **target, **groups)
+        return scalings, self.method(
+            handed_to(self.method, table), **self.options, **target, **groups
+        )
 
     def predict(self, trained: tuple[list[Any], Any], rows: Positions) -> np.ndarray:
         (scalings, model), new = trained, replace(self.samples.rows(rows), classes=None)
@@ -84,9 +97,13 @@ class Learner:
             raise InputError(
                 say("Only a method that predicts, such as cl.knn, can be cross-validated.")
             )
-        table = transform_in_turn(scalings, new.table(new.X))
+        table = transform_in_turn(scalings, new)
+        if isinstance(model, Classifier) and is_ours(model) and self.labels is not None:
+            codes = model.decide(model.checked(table).X)  # among the classes that it has seen
+            return np.append(self.labels.places(model.training.labels), UNDECIDED)[codes]
         predict = getattr(model, "unjudged", model.predict)
-        found = np.ravel(predict(table.to_numpy() if hasattr(model, "fit") else table))
+        given = as_frame(table).to_numpy() if hasattr(model, "fit") else handed_to(model, table)
+        found = np.ravel(predict(given))
         return found.astype(float) if self.labels is None else self.labels.places(found.tolist())
 
 
@@ -224,21 +241,24 @@ def cross_validate(
     if groups is not None and callable(method) and "groups" in signature(method).parameters:
         learner = replace(learner, groups=one_for_each(samples, groups, "group"))
     scheme, tests = _split(samples, strata, folds, holdout, groups, random_generator(seed))
-    steps: list[Fold] = []
-    try:
-        steps.extend(validate(learner, tests))
-    except InputError as error:
-        learner.train_on(np.arange(len(samples)))  # a fault of the whole comes first
-        left_out = listed(samples.names[tests[len(steps)]], 1)
-        raise InputError(
-            say("With {names} left out: {error}", names=left_out, error=error)
-        ) from error
+    steps = in_turn(partial(_fold, learner), tests, say("fold"))
     settings = ", ".join(f"{name}={value!r}" for name, value in options.items())
     title = type(method).__name__ if hasattr(method, "fit") else name_of(method)
     record = tuple(steps), samples, scheme, title + f" ({settings})" * bool(settings), scaled_by
     if target is None:
         return CrossValidation(*record, known)
     return PropertyValidation(*record, str(measured.variables[0]), measured.X[:, 0])
+
+
+def _fold(learner: Learner, test: Positions) -> Fold:
+    try:
+        return next(validate(learner, [test]))
+    except InputError as error:
+        learner.train_on(np.arange(len(learner.samples)))  # a fault of the whole comes first
+        left_out = listed(learner.samples.names[test], 1)
+        raise InputError(
+            say("With {names} left out: {error}", names=left_out, error=error)
+        ) from error
 
 
 def _check_call(method: Any, options: dict[str, Any], for_property: bool) -> None:
@@ -293,7 +313,7 @@ def _split(
         return "hold-out", [held_out(samples, codes, holdout, rng, "holdout")]
     rows = np.arange(len(codes))
     unit = as_groups(samples, groups)
-    units = [rows[unit == u] for u in range(unit.max() + 1)]
+    units = np.split(unit.argsort(stable=True), np.bincount(unit).cumsum()[:-1])
     if len(units) < 2:
         raise InputError(say("All the samples are in one group, so none is left to train on."))
     if folds is None:

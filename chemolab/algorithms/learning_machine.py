@@ -12,7 +12,7 @@ import numpy as np
 from chemolab.algorithms.classifier import UNDECIDED, Classifier, Labels, as_training, blocks
 from chemolab.algorithms.preparation import Scale
 from chemolab.algorithms.roles import Role, method
-from chemolab.algorithms.scaling import standardise_each
+from chemolab.algorithms.scaling import standardised
 from chemolab.checks import InputError, listed, positive_number, whole_number
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples
 from chemolab.labelled import series
@@ -76,8 +76,7 @@ def is_separable(X: Array, signs: Positions) -> bool:
     """A linear programme finds the plane with the widest margin. Is there any margin?"""
     from scipy.optimize import linprog
 
-    Z = np.column_stack([step.z for step in standardise_each(X.T)])
-    sided = signs[:, None] * augment(Z)
+    sided = signs[:, None] * augment(standardised(X))
     m = sided.shape[1]
     best = linprog(
         c=np.append(np.zeros(m), -1.0), A_ub=augment(-sided), b_ub=np.zeros(len(X)), bounds=(-1, 1)

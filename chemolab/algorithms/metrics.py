@@ -7,7 +7,7 @@ import numpy as np
 
 from chemolab.algorithms import pairs
 from chemolab.algorithms.percentages import spare_columns
-from chemolab.algorithms.scaling import is_constant, standardise_each
+from chemolab.algorithms.scaling import constants, divided, mean_and_s
 from chemolab.checks import InputError, choice, listed, real_number
 from chemolab.inputs import Samples
 from chemolab.run import Array
@@ -119,8 +119,8 @@ def check_shapes(metric: Metric, samples: Samples) -> None:
                 metric=metric.name,
             )
         )
-    flat = [is_constant(x) if metric.name == "correlation" else not x.any() for x in samples.X]
-    if any(flat):
+    flat = constants(samples.X.T) if metric.name == "correlation" else ~samples.X.any(axis=1)
+    if flat.any():
         text = (
             later(
                 "The correlation distance is undefined for a sample whose values are all the "
@@ -132,15 +132,15 @@ def check_shapes(metric: Metric, samples: Samples) -> None:
                 "{names}. Drop it, or choose another metric."
             )
         )
-        raise InputError(say(text, names=listed(samples.names[flat])))
+        raise InputError(say(text, names=listed(samples.names[np.flatnonzero(flat)])))
 
 
 def whitening(samples: Samples) -> Array:
     """The matrix that turns the cloud of samples into a ball, dropping directions with no width."""
     X, (n, m) = samples.X.copy(), samples.X.shape
     X[:, spare_columns(samples)] = 0
-    columns = list(standardise_each(X.T))  # so that "no width" does not depend on the units
-    _, widths, axes = np.linalg.svd(np.column_stack([c.z for c in columns]), full_matrices=False)
+    mean, s = mean_and_s(X)  # so that "no width" does not depend on the units
+    _, widths, axes = np.linalg.svd(divided(X - mean, s), full_matrices=False)
     kept = widths > 1e-6 * widths[0]
     rank, distinct = kept.sum(), len(np.unique(X, axis=0))
     if rank >= n - 1 or m > rank >= distinct - 1:
@@ -156,7 +156,7 @@ def whitening(samples: Samples) -> Array:
                 samples=distinct,
             )
         )
-    per_unit = np.array([1 / c.s if c.s else 0 for c in columns])
+    per_unit = divided(np.ones(m), s)
     return np.asarray(per_unit[:, None] * axes[kept].T * np.sqrt(n - 1) / widths[kept])
 
 

@@ -1,12 +1,22 @@
 """Distances between many rows at once. SciPy is loaded only for a table that repays it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from chemolab.progress import watched
 from chemolab.run import Array
+from chemolab.translation import say
 
 FEW = 4_000  # differences, up to which NumPy is as quick
+BLOCK = 100_000  # numbers worked on at once, which bounds the memory of a prediction
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    size = max(BLOCK // width, 1)
+    starts = range(0, rows, size)
+    return watched((slice(i, min(i + size, rows)) for i in starts), len(starts), say("block"))
 
 
 def between(A: Any, B: Any, p: float = 2, root: bool = True) -> Array:
@@ -14,6 +24,8 @@ def between(A: Any, B: Any, p: float = 2, root: bool = True) -> Array:
     if len(A) * np.size(B) > FEW:
         from scipy.spatial.distance import cdist
 
+        if len(A) > 2:  # it repays laying each row out in one piece
+            A, B = np.ascontiguousarray(A), np.ascontiguousarray(B)
         return np.asarray(cdist(A, B, **_as_scipy(p, root)))
     gaps = abs(np.asarray(A, dtype=float)[:, None] - B)
     if p == np.inf:
@@ -31,7 +43,7 @@ def all_pairs(X: Array, p: float = 2, root: bool = True) -> Array:
     if len(X) * X.size > FEW:
         from scipy.spatial.distance import pdist
 
-        return np.asarray(pdist(X, **_as_scipy(p, root)))
+        return np.asarray(pdist(np.ascontiguousarray(X), **_as_scipy(p, root)))
     return condensed(between(X, X, p, root))
 
 

@@ -159,9 +159,13 @@ class PCA(Run[Step]):
     @plain_call
     def transform(self, new: Table) -> pd.DataFrame:
         """The scores of new samples, on the same axes."""
+        scores = self.applied(new)
+        return frame(scores.X, scores.names, self.names)
+
+    def applied(self, new: Table) -> Samples:
         samples = self.checked(new)
         T = (samples.X - self.centred.mean) @ self.components.P
-        return frame(T, samples.names, self.names)
+        return Samples(T, samples.names, self.names)
 
     @plain_call
     def reconstruct(self, new: Table | None = None) -> pd.DataFrame:

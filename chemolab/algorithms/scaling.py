@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from chemolab.algorithms.roles import Role, method, plain_call
 from chemolab.checks import InputError, listed, real_number
 from chemolab.inputs import Samples, Table, as_new_samples, as_samples
 from chemolab.labelled import is_list, is_series
-from chemolab.run import Array, Run, S, Step
+from chemolab.run import Array, OnDemand, Run, S, Step, frozen
 from chemolab.translation import later, say
 
 if TYPE_CHECKING:
@@ -24,7 +24,13 @@ if TYPE_CHECKING:
 
 def is_constant(x: Array) -> bool:
     """Equal but for floating-point noise, however small the unit."""
-    return bool(np.ptp(x) <= 1e-14 * np.abs(x).max())
+    return bool(constants(x.ravel()))
+
+
+def constants(X: Array) -> np.ndarray:
+    """Which columns are constant."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    return np.asarray(high - low <= 1e-14 * np.maximum(high, -low))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +45,7 @@ class Standardised(Step):
     z: Array
 
     def apply(self, x: Array) -> Array:
-        return (x - self.mean) / self.s if self.s else np.zeros_like(x)
+        return divided(x - self.mean, self.s)
 
 
 def standardise(x: Array) -> Standardised:
@@ -49,6 +55,30 @@ def standardise(x: Array) -> Standardised:
     s = np.sqrt(sum_of_squares / (len(x) - 1))
     z = deviations / s if s else deviations  # a constant tells no samples apart: all zeros
     return Standardised(x, mean, deviations, sum_of_squares, s, z)
+
+
+def mean_and_s(X: Array) -> tuple[Array, Array]:
+    """What `standardise` finds, for every column at once and to the last bit."""
+    X = np.asfortranarray(X)  # so each column is added up in the same order
+    squares = X - (mean := X.mean(axis=0))
+    s = np.sqrt(np.square(squares, out=squares).sum(axis=0) / (len(X) - 1))
+    doubtful = np.flatnonzero(s <= 1e-12 * abs(mean))
+    s[doubtful[constants(X[:, doubtful])]] = 0
+    return mean, s
+
+
+def standardised(X: Array) -> Array:
+    mean, s = mean_and_s(X)
+    return divided(X - mean, s)
+
+
+def divided(fresh: Array, spread: Any) -> Array:
+    """In place. Where there is no spread, the result is 0."""
+    fresh = np.asarray(fresh, dtype=float)
+    fresh /= np.where(spread, spread, 1)
+    if not np.all(spread):
+        np.copyto(fresh, 0, where=np.equal(spread, 0))
+    return fresh
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +98,16 @@ class Stretched(Step):
         return self.apply(self.x)
 
     def gain(self, x: Array) -> Array:
-        return self.largest - x if self.reverse else x - self.smallest
+        return np.where(self.reverse, self.largest - x, x - self.smallest)
 
     def apply(self, x: Array) -> Array:
-        fraction = self.gain(x) / self.span if self.span else np.zeros_like(x)
-        return self.low + (self.high - self.low) * fraction
+        return self.low + (self.high - self.low) * divided(self.gain(x), self.span)
 
 
-def stretch(x: Array, low: float = 0, high: float = 1, reverse: bool = False) -> Stretched:
-    span = 0.0 if is_constant(x) else x.max() - x.min()
-    return Stretched(x, x.min(), x.max(), span, low, high, reverse)
+def stretch(x: Array, low: float = 0, high: float = 1, reverse: Any = False) -> Stretched:
+    """One variable, or each column of a table."""
+    smallest, largest = x.min(axis=0), x.max(axis=0)
+    return Stretched(x, smallest, largest, (largest - smallest) * ~constants(x), low, high, reverse)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,7 +124,7 @@ class Transform(Run[S], ABC):
 
     @cached_property
     def result(self) -> Samples:
-        return self.samples.scaled_to(self.scaled(self.samples.X), self.samples.variables)
+        return self.samples.scaled_to(frozen(self.scaled(self.samples.X)), self.samples.variables)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -104,8 +134,12 @@ class Transform(Run[S], ABC):
     @plain_call
     def transform(self, new: Table) -> pd.DataFrame:
         """Scale new samples with the centres and spreads of the original table."""
+        scaled = self.applied(new)
+        return scaled.table(scaled.X)
+
+    def applied(self, new: Table) -> Samples:
         samples = self.checked(new)
-        return replace(samples, forms=self.result.forms).table(self.scaled(samples.X))
+        return replace(samples, X=self.scaled(samples.X), forms=self.result.forms)
 
     def checked(self, new: Table) -> Samples:
         return as_unknowns(new, self.samples)
@@ -126,16 +160,15 @@ class BySpectrum(Transform[S]):
 class Scaling(Transform[Standardised | Stretched]):
     """A table scaled variable by variable, one step for each."""
 
+    formula: Callable[[Array], Array]  # that of all the steps at once
+
     def scaled(self, X: Array) -> Array:
-        return np.column_stack([step.apply(x) for step, x in zip(self.steps, X.T, strict=True)])
+        return self.formula(X)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SNV(BySpectrum[Standardised | Stretched], Scaling):
     """A table scaled spectrum by spectrum, so that a new spectrum needs nothing from the rest."""
-
-    def scaled(self, X: Array) -> Array:
-        return np.array([step.z for step in standardise_each(X)])
 
 
 def as_spectra(table: Table, fewest_points: int, fewest: int = 1) -> Samples:
@@ -148,16 +181,28 @@ def as_spectra(table: Table, fewest_points: int, fewest: int = 1) -> Samples:
     return samples
 
 
-def standardise_each(rows: Array) -> Iterator[Standardised]:
-    for x in rows:
-        yield standardise(x)
+def _standardise_row(rows: Array, i: int) -> Standardised:
+    return standardise(rows[i])
+
+
+def _standardise_by(mean: Array, s: Array, X: Array) -> Array:
+    return divided(X - mean, s)
+
+
+def _standardise_rows(X: Array) -> Array:
+    return standardised(X.T).T
+
+
+def _stretch_column(whole: Stretched, k: int) -> Stretched:
+    return stretch(whole.x[:, k], whole.low, whole.high, np.ravel(whole.reverse).item(k))
 
 
 @method(Role.SCALING, unit_free=True)
 def autoscale(table: Table) -> Scaling:
     """Give every variable mean 0 and standard deviation 1 (dividing by n - 1)."""
     samples = as_samples(table)
-    return Scaling(tuple(standardise_each(samples.X.T)), samples)
+    steps = OnDemand(len(samples.variables), partial(_standardise_row, samples.X.T))
+    return Scaling(steps, samples, partial(_standardise_by, *mean_and_s(samples.X)))
 
 
 @method(Role.SCALING, unit_free=True)
@@ -172,7 +217,8 @@ def snv(table: Table) -> SNV:
                 "single spectrum as one row: [[0.2, 0.5, 0.4]]."
             )
         )
-    return SNV(tuple(standardise_each(samples.X)), samples)
+    steps = OnDemand(len(samples), partial(_standardise_row, samples.X))
+    return SNV(steps, samples, _standardise_rows)
 
 
 @method(Role.SCALING, unit_free=True)
@@ -196,5 +242,6 @@ def range_scale(
                 variables=listed(samples.variables),
             )
         )
-    columns = zip(samples.variables, samples.X.T, strict=True)
-    return Scaling(tuple(stretch(x, low, high, name in turned) for name, x in columns), samples)
+    whole = stretch(samples.X, low, high, np.array([name in turned for name in samples.variables]))
+    steps = OnDemand(len(samples.variables), partial(_stretch_column, whole))
+    return Scaling(steps, samples, whole.apply)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from chemolab.algorithms.roles import Role, method, plain_call
 from chemolab.checks import InputError, real_number, whole_number
 from chemolab.inputs import Samples, Table, as_samples, random_generator
 from chemolab.labelled import counted, frame
-from chemolab.progress import progress
+from chemolab.resuming import Turns, to_the_end
 from chemolab.run import Array, Positions, Run, Step, read_only
 from chemolab.translation import say, say_count
 
@@ -164,8 +165,8 @@ def som(
     """
     samples, rng = prepared(as_samples(table, fewest=1), scale), random_generator(seed)
     X, size = samples.X, _shape(shape, len(samples))
-    places = np.indices(size, dtype=float).reshape(2, -1).T
-    epochs = max(5, round(100 * len(places) / len(X))) if epochs is None else epochs
+    units = size[0] * size[1]
+    epochs = max(5, round(100 * units / len(X))) if epochs is None else epochs
     epochs = whole_number("epochs", epochs, 1, MOST_EPOCHS)
     radius = max(size) / 2 if radius is None else real_number("radius", radius)
     if not 0 < real_number("rate", rate) <= 1:
@@ -177,32 +178,44 @@ def som(
             say("radius must be 0, or from 0.01 to a million; not {radius:g}.", radius=radius)
         )
     if start is None:  # a small tangle in the middle of the cloud
-        W = X.mean(axis=0) + 0.1 * X.std(axis=0) * rng.normal(size=(len(places), X.shape[1]))
-    elif len(W := as_unknowns(start, samples).X) != len(places):
+        W = X.mean(axis=0) + 0.1 * X.std(axis=0) * rng.normal(size=(units, X.shape[1]))
+    elif len(W := as_unknowns(start, samples).X) != units:
         raise InputError(
             say_count(
                 "The map has {units} units, but start has {count} row.",
                 "The map has {units} units, but start has {count} rows.",
                 len(W),
-                units=len(places),
+                units=units,
             )
         )
+    plan = epochs, rate, radius, rng if shuffle else None
+    return to_the_end(partial(_logged, samples, size, W, *plan), epochs, say("epoch"))
 
+
+def _logged(
+    samples: Samples,
+    size: tuple[int, int],
+    W: Array,
+    epochs: int,
+    rate: float,
+    radius: float,
+    rng: np.random.Generator | None,
+) -> Turns[Map]:
+    X, places = samples.X, np.indices(size, dtype=float).reshape(2, -1).T
     first: list[Step] = []
     marks, snapshots, log = milestones(epochs), {0: read_only(W)}, np.zeros((epochs, 3))
-    turns, total = schedule(len(X), epochs, rate, radius, rng if shuffle else None), 0.0
-    with progress(epochs, say("epoch")) as turn:
-        for count, step in enumerate(organise(X, W, places, turns), 1):
-            if count <= IN_FULL:
-                first += [Stage(step, name) for name in ("winner", "neighbourhood", "move")]
-            total += step.squares[step.winner] ** 0.5
-            epoch, into_next = divmod(count, len(X))
-            if not into_next:
-                log[epoch - 1] = step.rate, step.radius, total / len(X)
-                total = 0
-                if epoch in marks:
-                    snapshots[epoch] = step.new_W
-                turn()
+    turns, total = schedule(len(X), epochs, rate, radius, deepcopy(rng)), 0.0
+    for count, step in enumerate(organise(X, W, places, turns), 1):
+        if count <= IN_FULL:
+            first += [Stage(step, name) for name in ("winner", "neighbourhood", "move")]
+        total += step.squares[step.winner] ** 0.5
+        epoch, into_next = divmod(count, len(X))
+        if not into_next:
+            log[epoch - 1] = step.rate, step.radius, total / len(X)
+            total = 0
+            if epoch in marks:
+                snapshots[epoch] = step.new_W
+        yield None if into_next else str
     rest = range(len(first) // 3 // len(X) + 1, epochs + 1)
     steps = then_epochs(first, rest, partial(_epoch, log, snapshots))
     return Map(steps, samples, size, snapshots, read_only(log))

@@ -15,7 +15,7 @@ from chemolab.algorithms.optimisers import ANNEALING, RULES, Move, Surface
 from chemolab.checks import InputError, choice, positive_number, real_number, whole_number
 from chemolab.inputs import random_generator
 from chemolab.labelled import frame
-from chemolab.progress import progress
+from chemolab.resuming import Turns, to_the_end
 from chemolab.run import Array, Positions, Step, read_only
 from chemolab.translation import say
 
@@ -125,6 +125,13 @@ def train(
     surface: Surface, w: Array, settings: Settings, in_full: int, check: Surface | None = None
 ) -> Log:
     """Run the loop, and keep its first `in_full` updates and a line for each epoch."""
+    work = partial(_logged, surface, w, settings, in_full, check)
+    return to_the_end(work, settings.epochs, say("epoch"))
+
+
+def _logged(
+    surface: Surface, w: Array, settings: Settings, in_full: int, check: Surface | None
+) -> Turns[Log]:
     table = np.empty((settings.epochs + 1, 3))
     table[0] = settings.rate, surface.loss(w), check.loss(w) if check else np.nan
     first_loss = max(table[0, 1], surface.loss(0 * w), 1e-300)
@@ -132,32 +139,32 @@ def train(
     path, weights, marks = [w], {0: w}, milestones(settings.epochs)
     done, kept, kept_w = 0, 0, w
     diverged = True  # unless the loop runs to its end
-    with progress(settings.epochs, say("epoch")) as turn:
-        for step in downhill(surface, w, settings):
-            if isinstance(step, Update):
-                recorded, drawn = len(updates) < in_full, len(w) == 2 and len(path) <= PATH
-                if (recorded or drawn) and not abs(step.w + step.move.change).max() < 1e100:
-                    break
-                if recorded:
-                    updates.append(step)
-                if drawn:
-                    path.append(step.w + step.move.change)
-                continue
-            assert step.w is not None
-            if not step.loss < 1e300:  # or not even a number
+    for step in downhill(surface, w, settings):
+        if isinstance(step, Update):
+            recorded, drawn = len(updates) < in_full, len(w) == 2 and len(path) <= PATH
+            if (recorded or drawn) and not abs(step.w + step.move.change).max() < 1e100:
                 break
-            done, check_loss = step.number, check.loss(step.w) if check else np.nan
-            table[done] = step.rate, step.loss, check_loss
-            if not check_loss >= table[kept, 2]:  # it is the best yet, or there is no check set
-                kept, kept_w = done, step.w
-            ran_away = step.loss > RUNAWAY * first_loss
-            if ran_away or done in marks:
-                weights[done] = step.w
-            turn(partial(_losses, step.loss, check_loss))
-            if ran_away:
-                break
-        else:
-            diverged = bool(table[kept, 1] > LOST * first_loss)
+            if recorded:
+                updates.append(step)
+            if drawn:
+                path.append(step.w + step.move.change)
+            yield None
+            continue
+        assert step.w is not None
+        if not step.loss < 1e300:  # or not even a number
+            break
+        done, check_loss = step.number, check.loss(step.w) if check else np.nan
+        table[done] = step.rate, step.loss, check_loss
+        if not check_loss >= table[kept, 2]:  # it is the best yet, or there is no check set
+            kept, kept_w = done, step.w
+        ran_away = step.loss > RUNAWAY * first_loss
+        if ran_away or done in marks:
+            weights[done] = step.w
+        yield partial(_losses, step.loss, check_loss)
+        if ran_away:
+            break
+    else:
+        diverged = bool(table[kept, 1] > LOST * first_loss)
     weights[kept] = kept_w
     per_epoch, lines = ceil(len(surface) / settings.batch), read_only(table[: done + 1])
     return Log(settings, updates, per_epoch, lines, weights, read_only(path), kept, diverged)
