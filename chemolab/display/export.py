@@ -11,11 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from chemolab.checks import InputError, choice
+from chemolab.display.files import write_whole
 from chemolab.display.handout import handouts
 from chemolab.display.html import render
 from chemolab.display.player import reel
 from chemolab.display.svg import drawing, result_svg
 from chemolab.display.tex import as_tex
+from chemolab.explain.crowds import thin
 from chemolab.explain.story import story_of
 from chemolab.run import AnyRun
 from chemolab.translation import say
@@ -105,7 +107,7 @@ def save(run: AnyRun, path: str | PathLike[str], blank: bool = False, **options:
     else:
         content = _page(run, blank, options).encode()
     try:
-        path.write_bytes(content)
+        write_whole(path, content)
     except OSError as error:
         raise InputError(
             say("Cannot write {path}: {reason}.", path=path, reason=error.strerror)
@@ -122,6 +124,8 @@ def _page(run: AnyRun, blank: bool, options: dict[str, Any]) -> str:
 
 def _picture(figure: Figure, kind: str) -> bytes:
     with drawing():
+        if kind != "png":
+            thin(figure)
         if kind != "svg":  # whose text is drawn by whatever opens it
             warnings.filterwarnings("error", "Glyph .* missing from font")
         try:

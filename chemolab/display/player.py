@@ -13,15 +13,17 @@ from chemolab.explain.story import story_of
 from chemolab.run import AnyRun
 from chemolab.translation import later, say
 
+LIVE_FRAMES = 2_000
 
-def scene_svg(run: AnyRun) -> str:
+
+def scene_svg(run: AnyRun, most_frames: int | None = None) -> str:
     with drawing():
         figure = page_figure()
-        return compact(inline_svg(figure, story_of(run).scene(figure)))
+        return compact(inline_svg(figure, story_of(run, most_frames).scene(figure)))
 
 
-def reel(run: AnyRun) -> dict[str, Any]:
-    return reel_with(run, scene_svg(run))
+def reel(run: AnyRun, most_frames: int | None = None) -> dict[str, Any]:
+    return reel_with(run, scene_svg(run, most_frames), most_frames)
 
 
 class Player(anywidget.AnyWidget):
@@ -36,7 +38,7 @@ class Player(anywidget.AnyWidget):
 
     def load(self, run: AnyRun) -> None:
         """Show another run in place, at the same step, or at its end if the last was at its end."""
-        new = reel(run)
+        new = reel(run, LIVE_FRAMES)
         with self.hold_sync():
             at_end = 0 < self.step == self.reel["steps"][-1]
             self.reel = new
@@ -53,6 +55,6 @@ class Player(anywidget.AnyWidget):
 
 def player(run: AnyRun, step: int = 0, predict: bool = False) -> Player:
     """Step through a run. With `predict`, each step's outcome is hidden until asked for."""
-    widget = Player(reel=reel(run), predict=predict)
+    widget = Player(reel=reel(run, LIVE_FRAMES), predict=predict)
     widget.step = whole_number("step", step)
     return widget

@@ -23,6 +23,7 @@ from chemolab.display.snapshots import snapshots
 from chemolab.explain.drawing import BLUE, ORANGE
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.story import ends, omissions, place_of, story_of
+from chemolab.progress import progress
 from chemolab.run import AnyRun
 from chemolab.translation import say
 
@@ -57,8 +58,10 @@ def as_pptx(run: AnyRun) -> bytes:
         cover.shapes.element.remove(cover.placeholders[1].element)
     frames = {k: story.frame(k) for k in [0, *played]}
     room = min(filter(None, (_room_beside(frames[k]) for k in drawn)), default=0)
-    for k, frame in frames.items():
-        _add_step(deck, frame, place_of(k, count), pictures.get(k), description, room)
+    with progress(len(frames), say("slide")) as turn:
+        for k, frame in frames.items():
+            _add_step(deck, frame, place_of(k, count), pictures.get(k), description, room)
+            turn()
     if closing := story.closing():
         _add_step(deck, closing, "", None, "", 0)
     return saved(deck)

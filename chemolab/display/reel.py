@@ -13,9 +13,9 @@ from chemolab.run import AnyRun
 SHORT, HAND_STEPS, HAND_SAMPLES = 12, 60, 20
 
 
-def reel_with(run: AnyRun, picture: str) -> dict[str, Any]:
+def reel_with(run: AnyRun, picture: str, most_frames: int | None = None) -> dict[str, Any]:
     """The picture is given, since there may be no matplotlib to draw it."""
-    story = story_of(run)
+    story = story_of(run, most_frames)
     steps, count = [0, *story.played()], len(run.steps)
     notes = omissions(steps, count)
     is_by_hand = count <= HAND_STEPS and len(getattr(run, "samples", ())) <= HAND_SAMPLES

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from chemolab.display.files import write_whole
 from chemolab.practice.attempt import Attempt
 
 FOLDER = Path(".practice")
@@ -43,5 +44,4 @@ def _read(name: str) -> Any:
 
 
 def _write(name: str, value: object) -> None:
-    (partial := _path(name).with_suffix(".partial")).write_text(json.dumps(value))
-    partial.replace(_path(name))
+    write_whole(_path(name), json.dumps(value).encode())

@@ -1,6 +1,6 @@
 """A scene as it stands at one step, as a PNG."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -14,6 +14,8 @@ from matplotlib.image import imsave
 from chemolab.display.svg import drawing
 from chemolab.explain.drawing import TAG
 from chemolab.explain.story import Story
+from chemolab.progress import progress
+from chemolab.translation import say
 
 DPI = 160
 
@@ -26,10 +28,10 @@ def shows(url: str | None, time: float) -> bool:
     return any(float(start) <= time < float(stop) for start, stop in spans)
 
 
-def snapshots(story: Story[Any], steps: Iterable[int]) -> tuple[dict[int, bytes], str]:
+def snapshots(story: Story[Any], steps: Sequence[int]) -> tuple[dict[int, bytes], str]:
     """A picture for each of these steps, and what the scene shows, in words."""
     pictures = {}
-    with drawing():
+    with drawing(), progress(len(steps), say("picture")) as turn:
         figure = Figure(layout="constrained", dpi=DPI)
         description = story.scene(figure)
         figure.draw_without_rendering()
@@ -38,6 +40,7 @@ def snapshots(story: Story[Any], steps: Iterable[int]) -> tuple[dict[int, bytes]
             figure.draw(renderer := _renderer(figure, k))
             imsave(png := BytesIO(), np.asarray(renderer.buffer_rgba()), format="png", dpi=DPI)
             pictures[k] = png.getvalue()
+            turn()
     return pictures, description
 
 

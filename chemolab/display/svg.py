@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
+from chemolab.explain.crowds import thin
 from chemolab.explain.drawing import INK, PAPER, TAG, one_panel, style
 from chemolab.explain.story import story_of
 from chemolab.run import AnyRun
@@ -18,6 +19,7 @@ from chemolab.translation import say
 
 # Users' text has its < and > escaped, so a match that reaches ">" first is inside a tag.
 IN_A_TAG = r"(?=[^<>]*>)"
+MARKERS = re.compile(r'<use [^<>]*?( style="[^"<>]*")/>(?:<use [^<>]*?\1/>)+')  # of one style
 
 
 @contextmanager
@@ -39,6 +41,7 @@ def inline_svg(figure: Figure, description: str = "") -> Markup:
     """An element for a page, in the page's own colours. Without a description it is decoration."""
     for ax in figure.axes:
         ax.patch.set_visible(False)
+    thin(figure)
     buffer, no_credits = StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
     # Not savefig, which draws everything twice.
     FigureCanvasSVG(figure).print_svg(buffer, metadata=no_credits)
@@ -76,8 +79,11 @@ def compact(svg: Markup) -> Markup:
     """About half the size: a hundredth of a point is finer than any screen."""
 
     def shorter(path: re.Match[str]) -> str:
-        return re.sub(r"(?<=\.\d\d)\d+|\n", "", path[0])
+        return re.sub(r"(?<=\.\d\d)\d+|\n|(?<=[ML]) | (?=\n)", "", path[0])
+
+    def together(markers: re.Match[str]) -> str:
+        return f"<g{markers[1]}>{markers[0].replace(markers[1], '')}</g>"
 
     text = re.sub(r'font-family: [^;"]*;? ?' + IN_A_TAG, "", svg)  # the page has its own
     text = re.sub(r'(<path d| x| y)="[^"<>]*"' + IN_A_TAG, shorter, text)
-    return Markup(re.sub(r">\n\s*<", "><", text))
+    return Markup(MARKERS.sub(together, re.sub(r">\n\s*<", "><", text)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chemolab.algorithms.pca import principal_axes
+from chemolab.algorithms.pca import pointing_up, principal_axes
 from chemolab.explain.box import Box
 from chemolab.explain.drawing import (
     GREY,
@@ -54,12 +54,12 @@ class SampleMap:
         elif m == 2:
             label_axes(ax, *names)
         else:
-            eigenvalues, P = principal_axes(X)
+            eigenvalues, P = leading_axes(X)
             self._origin, self._view = (
                 X.mean(axis=0),
                 np.column_stack([P[:, :2], np.zeros((m, 2))])[:, :2],
             )
-            share = eigenvalues[:2].sum() / eigenvalues.sum() if len(eigenvalues) else 1
+            share = eigenvalues[:2].sum() / X.var(axis=0, ddof=1).sum() if len(eigenvalues) else 1
             text = later(
                 "{m:,} variables on their first two principal components,\nwhich show {share} of "
                 "the variance"
@@ -138,7 +138,21 @@ class SampleMap:
         """A rounded line around these samples."""
         angles = np.linspace(0, 2 * np.pi, 24 if len(self.xy) <= NAMED else 8, endpoint=False)
         circle = 0.9 * self.margin * np.column_stack([np.cos(angles), np.sin(angles)])
-        return hull((self.xy[rows, None] + circle).reshape(-1, 2))
+        spots = hull(self.xy[rows]) if len(rows) > 200 else self.xy[rows]
+        return hull((spots[:, None] + circle).reshape(-1, 2))
+
+
+def leading_axes(X: Array) -> tuple[Array, Array]:
+    """As `principal_axes`; but of a large table only the two that are drawn, far more quickly."""
+    if min(X.shape) <= 100 or (X[0] == X).all():
+        return principal_axes(X)
+    from scipy.sparse.linalg import svds
+
+    start = np.random.default_rng(0).normal(size=min(X.shape))
+    deviations = X - X.mean(axis=0)
+    size = abs(deviations).max()
+    _, widths, axes = svds(deviations / size, 2, tol=1e-4, v0=start)
+    return (size * widths[::-1]) ** 2 / (len(X) - 1), pointing_up(axes[::-1].T)
 
 
 def hull(points: Array) -> Array:

@@ -32,7 +32,7 @@ R = TypeVar("R", bound=AnyRun)
 Heads = Sequence[object] | Names
 
 BY_HAND = 8  # samples or variables that a table shows in full
-MOST_FRAMES = 2_000
+MOST_FRAMES = 300  # in a file
 DATA = ("samples.X", "sample.X", "training.samples.X", "y", "line.y")  # where runs keep their input
 _TELLERS: dict[type, type[Story[Any]]] = {}
 
@@ -40,6 +40,7 @@ _TELLERS: dict[type, type[Story[Any]]] = {}
 class Story(ABC, Generic[R]):
     plot_options: Sequence[str] = ()
     steps_in_print = True  # False where the closing frame is itself a table of the steps
+    most_frames: int | None = None
 
     def __init_subclass__(cls) -> None:
         """A story tells the kind of run that it names, as in `Story[Clustering]`."""
@@ -100,7 +101,13 @@ class Story(ABC, Generic[R]):
 
     def played(self) -> Sequence[int]:
         """The steps that a player holds."""
-        return ends(len(self.run.steps), MOST_FRAMES)
+        return ends(len(self.run.steps), self.most_frames or MOST_FRAMES)
+
+    def stretches(self) -> list[range]:
+        """All the steps: each that is played alone, and together those that are skipped."""
+        last = len(self.run.steps)
+        stops = sorted({0, last, *(k - back for k in self.played() for back in (0, 1))})
+        return [range(a + 1, b + 1) for a, b in pairwise(stops)]
 
 
 @cache
@@ -111,14 +118,16 @@ def stories() -> dict[type, type[Story[Any]]]:
     return _TELLERS
 
 
-def story_of(run: object) -> Story[Any]:
+def story_of(run: object, most_frames: int | None = None) -> Story[Any]:
     if type(run) not in stories():
         text = later(
             "This needs a run, which is what a method such as cl.cluster(table) returns; it was "
             "given an object of type {name}."
         )
         raise InputError(say(text, name=type(run).__name__))
-    return stories()[type(run)](run)
+    story = stories()[type(run)](run)
+    story.most_frames = most_frames
+    return story
 
 
 def ends(count: int, most: int) -> list[int]:

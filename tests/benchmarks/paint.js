@@ -1,12 +1,12 @@
 // Resolves with the milliseconds from the next key press, or choice from a menu,
 // until the change in `output` is painted.
-(output) => {
+(output, type) => {
+  const watched = ["img", ".cl-form", ".cl-now", ".cl-explorer", "output"].find((part) => output.querySelector(part));
   const state = () => {
-    const image = output.querySelector("img");
-    if (image) return image.complete ? image.src : null;
-    return output.querySelector(".cl-form, .cl-now, .cl-frame, output")?.innerHTML ?? null;
+    const part = output.querySelector(watched);
+    if (watched === "img") return part?.complete ? part.src : null;
+    return part?.innerHTML ?? null;
   };
-  const menu = output.querySelector("select");
   const before = state();
   window.painted = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("nothing was painted")), 10000);
@@ -18,6 +18,6 @@
       };
       requestAnimationFrame(look);
     };
-    addEventListener(menu ? "change" : "keydown", start, { capture: true, once: true });
+    addEventListener(type, start, { capture: true, once: true });
   });
 }

@@ -37,7 +37,7 @@ def measure():
             ):
                 if times is steps:
                     place.focus()
-                place.evaluate(PAINT)
+                place.evaluate(PAINT, "keydown")
                 page.wait_for_timeout(100 + 17 * pause.random())
                 page.keyboard.press(key)
                 times.append(page.evaluate("window.painted"))

@@ -14,6 +14,7 @@ from chemolab.explain.frame import Cell, Grid, Sentence
 from chemolab.explain.sample_map import SampleMap
 from chemolab.explain.story import Story
 from chemolab.inputs import Samples
+from chemolab.progress import progress
 from chemolab.run import AnyRun, Array
 from chemolab.translation import later, say
 
@@ -83,11 +84,16 @@ def regions(samples: SampleMap, model: Classifier[Any] | Network) -> np.ndarray 
         left + centres * (right - left),
         bottom + centres[:: 1 if m == 2 else PIXELS] * (top - bottom),
     )
-    with np.errstate(invalid="ignore"):  # a point with no shape has no cosine: it is undecided
-        codes = model.decide(np.column_stack([x.ravel(), y.ravel()])[:, :m])
+    points, codes = np.column_stack([x.ravel(), y.ravel()])[:, :m], []
+    strips = np.array_split(points, len(x) if len(samples.xy) > 1000 else 1)
+    # A point with no shape has no cosine: it is undecided.
+    with np.errstate(invalid="ignore"), progress(len(strips), say("row")) as turn:
+        for strip in strips:
+            codes.append(model.decide(strip))
+            turn()
     tints = [to_rgba(draw.colour(c), 0.2) for c in range(len(model.training.labels))]
     palette = (255 * np.array([*tints, (0, 0, 0, 0)])).astype(np.uint8)
-    return np.take(palette, codes.reshape(x.shape), axis=0)
+    return np.take(palette, np.concatenate(codes).reshape(x.shape), axis=0)
 
 
 def shade(ax: Axes, image: np.ndarray | None, url: str | None = None) -> None:

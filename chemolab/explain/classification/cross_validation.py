@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -53,6 +53,13 @@ class FoldByFold(Story[V]):
 
     def played(self) -> Sequence[int]:
         return ends(len(self.run.steps), 600)
+
+    def tested(self) -> Iterator[tuple[int, Positions, np.ndarray]]:
+        """A step, with the rows that were left out since the one before and their predictions."""
+        for steps in self.stretches():
+            folds = [self.run.steps[k - 1] for k in steps]
+            test = np.concatenate([fold.test for fold in folds])
+            yield steps[-1], test, np.concatenate([fold.predicted for fold in folds])
 
     def opening(self) -> Frame:
         run, X = self.run, self.run.samples.X
@@ -121,16 +128,8 @@ class PropertyStory(FoldByFold[PropertyValidation]):
 
     def plot(self, ax: Axes, **options: Any) -> None:
         run, size = self.run, 7 if len(self.run.y) < 40 else 4
-        for k, fold in enumerate(run.steps, 1):
-            ax.plot(
-                run.y[fold.test],
-                fold.predicted,
-                "o",
-                c=draw.BLUE,
-                ms=size,
-                mew=0,
-                url=draw.since(k),
-            )
+        for k, test, predicted in self.tested():
+            ax.plot(run.y[test], predicted, "o", c=draw.BLUE, ms=size, mew=0, url=draw.since(k))
         ax.axline((run.y.mean(), run.y.mean()), slope=1, c=draw.GREY, zorder=1)
         draw.label_axes(
             ax, say("{name}, measured", name=run.target), say("predicted when left out")
@@ -211,10 +210,10 @@ class ValidationStory(FoldByFold[CrossValidation]):
         height = 2.4 if len(known.samples.variables) == 1 else 4.4
         samples = class_map(draw.one_panel(figure, 4.8, height), known)
         played = set(self.played())
-        for k, fold in enumerate(self.run.steps, 1):
+        for k, test, predicted in self.tested():
             if k in played:
-                samples.ring(fold.test, draw.posed_in(k))
-            if len(wrong := fold.test[fold.predicted != known.codes[fold.test]]):
+                samples.ring(test, draw.posed_in(k))
+            if len(wrong := test[predicted != known.codes[test]]):
                 samples.cross(wrong, draw.since(k))
         return say("The samples by class. Rings mark those left out, and crosses those got wrong.")
 

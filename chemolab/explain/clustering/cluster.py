@@ -84,7 +84,7 @@ class ClusterStory(Story[Clustering]):
         )
 
     def scene(self, figure: Figure) -> str:
-        growing_tree(self.run, *panels(figure, self.run))
+        growing_tree(self.run, self.stretches(), *panels(figure, self.run))
         return say("The dendrogram, which gains a bar at the height of each merge.")
 
     def plot(self, ax: Axes, **options: Any) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -29,39 +29,50 @@ def panels(figure: Figure, run: Clustering) -> list[Axes]:
     return draw.panels(figure, *heights)[::-1]
 
 
-def growing_tree(run: Clustering, ax: Axes, above: Axes | None = None) -> None:
+def growing_tree(
+    run: Clustering, stretches: Sequence[range], ax: Axes, above: Axes | None = None
+) -> None:
     """Each merge appears at its step, in the tree and as an outline around its samples."""
     from matplotlib.collections import LineCollection, PolyCollection
     from matplotlib.colors import to_rgba
 
-    formed = {merge: k for k, step in enumerate(run.steps, 1) for merge in step.merges}
-    always = [draw.since(k) for k in formed.values()]
-    just_now = [draw.answer_to(k) for k in formed.values()]
+    made = {ks[-1]: [m for k in ks for m in run.steps[k - 1].merges] for ks in stretches}
+    formed = {merge: k for k, merges in made.items() for merge in merges}
+    played = {ks[0]: made[ks[0]] for ks in stretches if len(ks) == 1}
+    just_now = [draw.answer_to(k) for k in played]
     tree = Dendrogram(ax, run, named=len(run.samples) <= MOST_NAMES)
-    tree.brackets(INK).set_urls(always)
-    tree.brackets(ORANGE, bolder=1.5).set_urls(just_now)
+    tree.brackets(made.values(), INK).set_urls([draw.since(k) for k in made])
+    tree.brackets(played.values(), ORANGE, bolder=1.5).set_urls(just_now)
     tree.class_marks()
     if len(run.samples) <= NAMED:
-        for merge, url in zip(formed, always, strict=True):
-            tree.annotate(merge, merge.label, url)
+        for merge, k in formed.items():
+            tree.annotate(merge, merge.label, draw.since(k))
     if not tree.named:  # a level line shows how far the tree has grown
-        levels = [[(0, step.height), (len(run.samples), step.height)] for step in run.steps]
+        levels = [[(x, run.steps[k - 1].height) for x in (0, len(run.samples))] for k in played]
         level = LineCollection(levels, colors=ORANGE, linewidths=0.8, alpha=0.6)
-        level.set_urls([draw.answer_to(k) for k in range(1, len(levels) + 1)])
+        level.set_urls(just_now)
         ax.add_collection(level, autolim=False)
     tree.finish()
     if above is None:
         return
     samples = SampleMap(above, run.samples)
-    outlines: dict[Cluster, Array] = {}
-    for merge in formed:
-        pieces = [outlines[p] if p.parts else samples.outline([p.first]) for p in merge.parts]
-        outlines[merge] = hull(np.concatenate(pieces))
     absorbed = {part: k for merge, k in formed.items() for part in merge.parts}
-    standing = [draw.during((k + 0.5, absorbed.get(merge, k + 1))) for merge, k in formed.items()]
-    for ink, urls, width in ((GREY, standing, 1), (ORANGE, just_now, 2)):
-        shapes = PolyCollection(list(outlines.values()), fc=to_rgba(ink, 0.16), ec=ink, lw=width)
-        shapes.set(urls=urls, zorder=3 if ink == ORANGE and not tree.named else 1)
+    outlines: dict[Cluster, Array] = {}
+    standing = {}
+    for merge, k in formed.items():
+        if (end := absorbed.get(merge, k + 1)) == k:  # within steps that are skipped
+            continue
+        pieces = [outlines[part] for part in merge.parts if part in outlines]
+        if rest := [i for part in merge.parts if part not in outlines for i in part.leaves()]:
+            pieces.append(samples.outline(rest))
+        outlines[merge] = hull(np.vstack(pieces)) if len(pieces) > 1 else pieces[0]
+        standing[merge] = draw.during((k + 0.5, end))
+    new = {m: draw.answer_to(k) for k, merges in played.items() for m in merges}
+    for ink, urls, width in ((GREY, standing, 1), (ORANGE, new, 2)):
+        shapes = PolyCollection(
+            [outlines[m] for m in urls], fc=to_rgba(ink, 0.16), ec=ink, lw=width
+        )
+        shapes.set(urls=[*urls.values()], zorder=3 if ink == ORANGE and not tree.named else 1)
         above.add_collection(shapes, autolim=False)
     samples.points()
     draw.class_legend(above, tree.classes)

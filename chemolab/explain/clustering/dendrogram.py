@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from chemolab.algorithms.tree import Cluster, Clustering
 from chemolab.explain import drawing as draw
 from chemolab.explain.clustering.linkage import linkage_name
+from chemolab.explain.crowds import FEW, one_each
 from chemolab.explain.drawing import GREY, INK, PAPER
 from chemolab.explain.likeness.distances import metric_name
 from chemolab.explain.sample_map import NAMED
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_CLASSES = 12  # that get a row of their own under the tree
 MOST_NAMES = 20  # that fit beside the tree in a player or an explorer
+DOTS = np.array([1500, 500])  # across and up an upright tree, that can be told apart
 
 
 def is_inversion(merge: Cluster) -> bool:
@@ -60,21 +61,39 @@ class Dendrogram:
         """From (place, height) to the axes' (x, y)."""
         return np.array(points)[..., :: -1 if self.named else 1]
 
-    def brackets(self, ink: str, bolder: float = 0) -> LineCollection:
-        """One bar for each merge, with a leg to every part, however many there are."""
+    def _strokes(self, merges: Iterable[Cluster]) -> Array:
+        """The two ends of each merge's bar, and then of its leg to every part, however many."""
+        ends = []
+        for merge in merges:
+            places, top = [*map(self.at, merge.parts)], merge.height
+            ends.append((places[0], top, places[-1], top))
+            ends += [(x, part.height, x, top) for x, part in zip(places, merge.parts, strict=True)]
+        return np.array(ends)
+
+    def _path(self, strokes: Array) -> Array:
+        """One line that lifts between strokes. Of those that cover each other, it has one."""
+        if len(strokes) > FEW and not self.named:
+            strokes = strokes[one_each(strokes * np.tile(DOTS / [len(self.order), self.top], 2))]
+        return self.xy(np.column_stack([strokes, np.nan * strokes[:, :2]]).reshape(-1, 2))
+
+    def _bracket(self, merge: Cluster) -> Array:
+        top = merge.height
+        legs = [(self.at(part), y) for part in merge.parts for y in (top, part.height, top)]
+        return self.xy(legs[1:-1])
+
+    def _lines(self, paths: list[Array], inks: Any, bolder: float = 0) -> LineCollection:
         from matplotlib.collections import LineCollection
 
-        paths = []
-        for merge in self.run.merges:
-            legs = [
-                (self.at(part), height)
-                for part in merge.parts
-                for height in (merge.height, part.height, merge.height)
-            ]
-            paths.append(self.xy(legs[1:-1]))
-        lines = LineCollection(paths, colors=ink, linewidths=self.width + bolder, clip_on=False)
+        lines = LineCollection(paths, colors=inks, lw=self.width + bolder, clip_on=False)
         self.ax.add_collection(lines, autolim=False)
         return lines
+
+    def brackets(
+        self, groups: Iterable[Sequence[Cluster]], ink: str, bolder: float = 0
+    ) -> LineCollection:
+        """A path for each group of merges."""
+        paths = [self._path(self._strokes(g)) if g[1:] else self._bracket(g[0]) for g in groups]
+        return self._lines(paths, ink, bolder)
 
     def annotate(self, merge: Cluster, text: str, url: str | None = None) -> None:
         beside, lift = merge, 4
@@ -102,8 +121,8 @@ class Dendrogram:
         paths, beside = [], self.ax.get_yaxis_transform()
         for c, name in enumerate(self.classes):
             places, y = self.place[self.codes == c], -pitch * (c + 0.8)
-            ticks = np.tile([y - 0.4 * pitch, y + 0.4 * pitch, np.nan], len(places))
-            paths.append(np.column_stack([places.repeat(3), ticks]))
+            ends = np.broadcast_arrays(places, y - 0.4 * pitch, places, y + 0.4 * pitch)
+            paths.append(self._path(np.column_stack(ends)))
             self.ax.text(-0.01, y, name, transform=beside, ha="right", va="center", fontsize=9)
         self.ax.add_collection(LineCollection(paths, colors=inks, lw=self.width), autolim=False)
 
@@ -151,25 +170,17 @@ class Dendrogram:
 
     def branches(self, codes: np.ndarray) -> None:
         """The whole tree. A branch has the colour of its samples' code, if they all have one."""
-        from matplotlib.collections import LineCollection
-
         pure: dict[Cluster, int] = {}
-        strokes: dict[int, list[tuple[float, float]]] = defaultdict(list)
-        lift = (np.nan, np.nan)
+        owners = []  # of each stroke
         for merge in self.run.merges:
             found = [pure[part] if part.parts else codes.item(part.first) for part in merge.parts]
             pure[merge] = found[0] if len(set(found)) == 1 else -1
-            tops = [(self.at(part), merge.height) for part in merge.parts]
-            strokes[pure[merge]] += [tops[0], tops[-1], lift]
-            for part, code, top in zip(merge.parts, found, tops, strict=True):
-                strokes[code] += [(top[0], part.height), top, lift]
-        by_colour: dict[str, list[tuple[float, float]]] = defaultdict(list)
-        for code in sorted(strokes):
-            by_colour[INK if code < 0 else draw.colour(code)] += strokes[code]
-        paths = [self.xy(points) for points in by_colour.values()]
-        lines = LineCollection(paths, colors=list(by_colour), lw=self.width, capstyle="projecting")
-        lines.set_clip_on(False)
-        self.ax.add_collection(lines, autolim=False)
+            owners += [pure[merge], *found]
+        looks = np.where(np.less(owners, 0), -1, np.mod(owners, len(draw.COLOURS)))
+        strokes, used = self._strokes(self.run.merges), np.unique(looks)
+        inks = [INK if look < 0 else draw.colour(look) for look in used]
+        paths = [self._path(strokes[looks == look]) for look in used]
+        self._lines(paths, inks).set_capstyle("projecting")
 
 
 def group_codes(run: Clustering, clusters: Sequence[Cluster]) -> np.ndarray:
@@ -190,7 +201,7 @@ def whole_tree(
     if by_class or is_cut:
         tree.branches(tree.codes if by_class else group_codes(run, clusters))
     else:
-        tree.brackets(INK)
+        tree.brackets(zip(run.merges) if named else [run.merges], INK)
     tree.class_marks()
     if named and tree.foot:
         draw.class_legend(ax, tree.classes)

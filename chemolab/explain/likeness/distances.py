@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -280,8 +281,8 @@ class DistanceStory(Story[Distances]):
             return
         codes, classes = draw.class_codes(samples)
         order = np.argsort(codes, kind="stable")
-        order = order[:: n // 2000 + 1]  # no page has more dots than that
-        D = self.run.matrix.to_numpy()[np.ix_(order, order)]
+        order = order[:: n // 1001 + 1]  # no page has more dots than that
+        D = replace(self.run, samples=samples.rows(order)).matrix.to_numpy()
         image = ax.imshow(D, cmap="cividis", vmin=0)
         label = say("{metric} distance", metric=metric_name(self.run.metric.name))
         ax.figure.colorbar(image, ax=ax, label=label)

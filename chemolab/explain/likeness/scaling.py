@@ -9,6 +9,7 @@ import numpy as np
 
 from chemolab.algorithms.scaling import SNV, Scaling, Standardised, Stretched, Transform
 from chemolab.explain import drawing as draw
+from chemolab.explain.crowds import faint_curves
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.story import BY_HAND, Story, ends, measurements
 from chemolab.explain.words import joined, operand
@@ -166,18 +167,14 @@ class ByVariable(Story[R]):
 
     def plot(self, ax: Axes, **options: Any) -> None:
         """Every sample's scaled profile."""
-        from matplotlib.collections import LineCollection
-
         samples = self.run.samples
         x, Z = draw.variable_axis(ax, samples.variables), self.run.scaled(samples.X)
         codes, classes = draw.class_codes(samples)
         if not classes and len(samples) <= BY_HAND:
             codes, classes = np.arange(len(samples)), [str(name) for name in samples.names]
+        shared = np.bincount(codes)[codes] > 1
+        faint_curves(ax, x, Z[shared], codes[shared])
         for c in np.unique(codes):
-            rows = Z[codes == c]
-            if len(rows) > 1:
-                faint = [np.column_stack([x, z]) for z in rows]
-                ax.add_collection(LineCollection(faint, colors=draw.colour(c), lw=0.6, alpha=0.3))
             every = len(x) // 21 + 1  # a class's mean, with markers to tell it by
             look: dict[str, Any] = {
                 "marker": draw.marker(c),
@@ -185,7 +182,7 @@ class ByVariable(Story[R]):
                 "mec": draw.PAPER,
                 "mew": 0.5,
             }
-            ax.plot(x, rows.mean(axis=0), c=draw.colour(c), lw=2, zorder=3, **look)
+            ax.plot(x, Z[codes == c].mean(axis=0), c=draw.colour(c), lw=2, zorder=3, **look)
         ax.set_ylabel(say("scaled value, z"))
         draw.class_legend(ax, classes)
 
