@@ -129,16 +129,18 @@ def site(
             show_default=say("the one that `chemolab lab` opens"),
         ),
     ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help=say("Also run the notebooks that have not changed."))
+    ] = False,
     asked: Language = None,
 ) -> None:
-    from chemolab.edition.copies import copy_edition
     from chemolab.site.build import build
 
-    with plain_errors(), TemporaryDirectory() as scratch:
+    with plain_errors():
         source = (course or default_folder()).expanduser()
         if course is None and not source.is_dir():
-            copy_edition(COURSE, source := Path(scratch), "en")  # lessons write beside themselves
-        for line in build(source, folder.expanduser(), progress):
+            source = COURSE
+        for line in build(source, folder.expanduser(), progress, fresh):
             typer.echo(line)
 
 
@@ -290,6 +292,9 @@ def plain_errors() -> Iterator[None]:
     except InputError as error:
         typer.echo(printable(error), err=True)
         raise typer.Exit(1) from error
+    except KeyboardInterrupt as error:
+        typer.echo("\n" + say("Stopped. Nothing is lost: give the command again."), err=True)
+        raise typer.Exit(130) from error
     except OSError as error:
         text = later("Cannot use the disk: {reason}.")
         if error.filename:

@@ -1,16 +1,26 @@
 """What `chemolab site` publishes, and what it leaves alone. The pages are in browser/."""
 
+import shutil
+import signal
+import subprocess
+import time
+
 import nbformat
 import pytest
+import xlsxwriter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from chemolab.display.html import mathml
-from chemolab.site import download
+from chemolab.site import download, runs, watch
+from chemolab.site.build import pages_of
+from tests.browser.lab import COMMAND
 from tests.homework.classroom import command, refusal
 
 
 @pytest.fixture
-def lesson(tmp_path):
+def lesson(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHEMOLAB_CACHE", str(tmp_path / "cache"))
+
     def write(name, text, *code):
         (tmp_path / "notebooks").mkdir(exist_ok=True)
         cells = [new_markdown_cell(text), *map(new_code_cell, code)]
@@ -48,6 +58,104 @@ def test_an_added_lesson_is_listed_after_ours_with_its_picture_and_can_be_found(
     assert '04_mine.html#Twice"' in index and "#Twice-2" in index and '"terms":"kiln"' in index
 
 
+def files_in(folder):
+    return {p.relative_to(folder): p.is_file() and p.read_bytes() for p in folder.rglob("*")}
+
+
+def test_a_second_build_runs_what_has_changed_and_gives_what_a_whole_one_does(lesson, tmp_path):
+    lesson("1.ipynb", "# One", "import sys\nprint('private', file=sys.stderr)")
+    lesson("2.ipynb", "# Two", "print(open('../' + 'data.txt').read())")
+    arguments = lesson("3.ipynb", "# Three", "3")
+    (tmp_path / "zh/notebooks").mkdir(parents=True)
+    nbformat.write(
+        new_notebook(cells=[new_markdown_cell("# 三")]), tmp_path / "zh/notebooks/3.ipynb"
+    )
+    (tmp_path / "data.txt").write_text("old data")
+    assert "run: 3. Kept from the last time: 0." in command(*arguments).output
+
+    lesson("1.ipynb", "# New prose", "import sys\nprint('private', file=sys.stderr)")
+    (tmp_path / "notebooks/3.ipynb").unlink()
+    assert "run: 0. Kept from the last time: 2." in command(*arguments).output
+    assert len([*tmp_path.glob("cache/runs/*")]) == 2
+    (tmp_path / "data.txt").write_text("new data")
+    assert "run: 1." in command(*arguments).output
+    assert "run: 2." in command("site", tmp_path / "whole", *arguments[2:], "--fresh").output
+    assert files_in(tmp_path / "out") == files_in(tmp_path / "whole")
+    assert {path.name for path in files_in(tmp_path / "out")} == {
+        *("index.html", "search.js", "notebooks", "1.html", "2.html")
+    }
+
+
+def test_all_that_a_run_rests_on(lesson, tmp_path, monkeypatch):
+    def workbook(number):
+        with xlsxwriter.Workbook(tmp_path / "notebooks/own.xlsx") as book:
+            book.add_worksheet().write_column(0, 0, ["Fe", 1, 2, number])
+
+    lesson(
+        "1.ipynb",
+        "# One",
+        "import os, glob, tempfile, helper, chemolab as cl",
+        "cl.read_table('own' + '.xlsx'), glob.glob('spectra/*'), os.path.exists('later.h5')",
+        "tempfile.NamedTemporaryFile().close()",
+    )
+    (home := tmp_path / "notebooks").joinpath("spectra").mkdir()
+    (home / "helper.py").write_text("a = 1")
+    workbook(3)
+    (page,) = pages_of(tmp_path)
+    runs.run(page)
+    shutil.copytree(home, tmp_path / "as it was")
+    for change in (
+        lambda: workbook(4),
+        lambda: (home / "own.xlsx").unlink(),
+        lambda: (home / "helper.py").write_text("a = 2"),
+        lambda: (home / "spectra/new.csv").touch(),
+        lambda: (home / "later.h5").touch(),
+        lambda: lesson("1.ipynb", "# One", "1", "2", "3"),
+    ):
+        assert runs.restore(*pages_of(tmp_path))
+        change()
+        assert not runs.restore(*pages_of(tmp_path))
+        shutil.rmtree(home)
+        shutil.copytree(tmp_path / "as it was", home)
+
+    monkeypatch.setattr(runs, "_installed", runs._installed.__wrapped__)
+    upgraded = shutil.copytree(watch.PACKAGE, tmp_path / "chemolab")
+    monkeypatch.setattr(watch, "PACKAGE", upgraded)
+    assert runs.restore(page)
+    (upgraded / "display/assets/style.css").write_text("")
+    assert not runs.restore(page)
+
+
+def test_notebooks_that_save_files_or_start_programs_always_run(lesson, tmp_path):
+    lesson("1.ipynb", "# Saves", "open('made', 'w').write('second')")
+    lesson("2.ipynb", "# Reads", "print(open('made').read())")
+    arguments = lesson("3.ipynb", "# Starts", "import os\nos.system('echo')")
+    (tmp_path / "notebooks/made").write_text("first")
+    runs.run(pages_of(tmp_path)[1])
+    assert "run: 3." in command(*arguments).output
+    assert [*map(runs.restore, pages_of(tmp_path))] == [False, True, False]
+    assert "second" in (tmp_path / "out/notebooks/2.html").read_text("utf-8").split("<main")[1]
+
+
+def test_an_interrupted_build_stops_at_once_and_the_next_goes_on(lesson, tmp_path):
+    lesson("1.ipynb", "# One", "1")
+    arguments = lesson("2.ipynb", "# Two", "import time\nopen('begun', 'w')\ntime.sleep(500)")
+    with subprocess.Popen(
+        [COMMAND, *arguments],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # off in the background
+    ) as build:
+        while build.poll() is None and not (
+            (tmp_path / "notebooks/begun").exists() and any(tmp_path.glob("cache/runs/*.json"))
+        ):
+            time.sleep(0.05)
+        build.send_signal(signal.SIGINT)
+        assert build.communicate(timeout=60)[1].strip().startswith("Stopped.")
+    assert build.returncode == 130 and not any(tmp_path.glob("out/*"))
+    assert "run: 1. Kept from the last time: 1." in command(*lesson("2.ipynb", "# Two", "2")).output
+
+
 def test_a_failing_cell_is_named_and_nothing_is_written(lesson, tmp_path):
     message = refusal(command(*lesson("1_bad.ipynb", "# Bad", "1", "1 / 0")))
     assert "1_bad.ipynb stops at code cell 2 (ZeroDivisionError" in message
@@ -70,7 +178,6 @@ def test_a_folder_with_no_lessons_or_a_broken_one(lesson, tmp_path):
 
 
 def test_with_no_network_and_no_cache_practice_is_for_paper(lesson, tmp_path, monkeypatch):
-    monkeypatch.setenv("CHEMOLAB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     arguments = lesson("1.ipynb", "# One", "import chemolab as cl\ncl.exercise('knn')")

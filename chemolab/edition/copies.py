@@ -84,7 +84,7 @@ def copy_edition(
         if not os.path.lexists(path):
             if not adding:
                 continue
-            _write(path, content)
+            write_whole(path, content)
             changes.added.append(shown)
         elif is_newer or not path.is_file() or path.resolve() != path:  # a link leads elsewhere
             continue
@@ -95,7 +95,7 @@ def copy_edition(
                         changes.edited += [shown] * (known != {new})
                         continue
                     path.open("r+b").close()  # a read-only file could still be renamed over
-                    _write(path, content)
+                    write_whole(path, content)
                     changes.updated.append(shown)
             except OSError:
                 changes.locked.append(shown)
@@ -103,7 +103,7 @@ def copy_edition(
         copied[name] = new
     with suppress(OSError):  # without it, a file is only the more likely to be left alone
         record = {"release": release if is_newer else version("chemolab"), "files": copied}
-        _write(top / RECORD, json.dumps(record, indent=1).encode())
+        write_whole(top / RECORD, json.dumps(record, indent=1).encode())
     return changes
 
 
@@ -159,7 +159,7 @@ def _order(release: str) -> list[int]:
     return [int(part) for part in re.findall(r"\d+", release)[:3]]
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """Whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")

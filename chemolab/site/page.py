@@ -47,6 +47,10 @@ class Page:
         return "slide" in kinds
 
     @property
+    def code(self) -> list[NotebookNode]:
+        return [cell for cell in self.notebook.cells if cell.cell_type == "code"]
+
+    @property
     def outputs(self) -> list[dict[str, Any]]:
         """Each by its media types, once the notebook has been run."""
         cells = self.notebook.cells

@@ -1,0 +1,71 @@
+"""Loaded into a kernel, this notes what a notebook takes from outside itself, and what it does."""
+
+import json
+import os
+import site
+import sys
+import sysconfig
+from contextlib import suppress
+from hashlib import file_digest, sha256
+from importlib.util import source_from_cache
+from pathlib import Path
+from typing import Any
+
+VARIABLE = "CHEMOLAB_WATCH"  # the file for the notes
+PACKAGE = Path(__file__).parents[1]
+UNFORESEEABLE = {
+    *("os.system", "os.fork", "os.forkpty", "os.posix_spawn", "subprocess.Popen"),
+    *("socket.getaddrinfo", "urllib.Request", "sqlite3.connect"),
+}
+
+
+def state(kind: str, path: str) -> str:
+    """Of a file that is read, its checksum; of a folder that is listed, that of its entries."""
+    with suppress(OSError, ValueError):
+        if kind == "listed":
+            files = ((each.name, each.is_file() and each.stat()) for each in os.scandir(path))
+            entries = sorted((name, s and (s.st_size, s.st_mtime_ns)) for name, s in files)
+            return sha256(ascii(entries).encode()).hexdigest()
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file_digest(file, "sha256").hexdigest()
+        return "folder" if Path(path).exists() else ""
+    return ""
+
+
+def load_ipython_extension(shell: object) -> None:
+    notes = Path(os.environ.pop(VARIABLE)).open("a", buffering=1)  # noqa: SIM115
+    # What is installed is known by its version.
+    installed = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
+    others = [site.getusersitepackages(), PACKAGE, "/proc", "/sys", "/dev"]
+    known, seen = tuple(f"{folder}{os.sep}" for folder in (*installed, *others)), set()
+
+    def note(kind: str, name: Any) -> None:
+        path = str(Path(os.fsdecode(name)).absolute())
+        if (path + os.sep).startswith(known) or (kind, path) in seen:
+            return
+        seen.add((kind, path))
+        if "__pycache__" not in path:
+            print(json.dumps([kind, path, state(kind, path)]), file=notes)
+        elif kind == "read":
+            note(kind, source_from_cache(path))
+
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in UNFORESEEABLE:
+            print(json.dumps(["unforeseeable", event, ""]), file=notes)
+        elif event in ("open", "os.listdir", "os.scandir"):
+            with suppress(TypeError, ValueError, OSError):  # a descriptor, say
+                if event == "open":
+                    writes = arguments[2] & (os.O_WRONLY | os.O_RDWR)
+                    note("written" if writes else "read", arguments[0])
+                elif "importlib" not in sys._getframe(1).f_code.co_filename:
+                    note("listed", arguments[0] or ".")
+
+    def stat(path: Path, real: Any = Path.stat, **options: Any) -> Any:
+        """Compiled code, such as our reader of workbooks, opens a file unheard after this look."""
+        with suppress(ValueError):
+            note("read", path)
+        return real(path, **options)
+
+    sys.addaudithook(hear)
+    Path.stat = stat  # type: ignore[method-assign, assignment]
