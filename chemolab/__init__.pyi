@@ -7,6 +7,7 @@ from .algorithms.calibration import pls as pls
 from .algorithms.choose_k import choose_k as choose_k
 from .algorithms.choose_k import silhouette as silhouette
 from .algorithms.cluster import cluster as cluster
+from .algorithms.control import control as control
 from .algorithms.convnet import convnet as convnet
 from .algorithms.cross_table import cross_table as cross_table
 from .algorithms.cross_validation import cross_validate as cross_validate

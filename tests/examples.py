@@ -53,6 +53,8 @@ def examples(table=TABLE):
     # A judgement takes other things than a table.
     return runs | {
         "choose_k": cl.choose_k(table, 3),
+        "control": cl.control(minutes=4),
+        "tuned control": cl.control([0.3, 0.1, 0.05], delay=2, minutes=4, smith=True, tune=True),
         "cross_table": cl.cross_table([1, 1, 2, 2, 2, 2], table["class"].tolist()),
         "validated classes": cl.cross_validate(cl.knn, table),
         "validated property": cl.cross_validate(cl.descend, table, target=[1, 2, 2, 4, 5, 7]),

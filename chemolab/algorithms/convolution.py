@@ -28,7 +28,8 @@ class Convolution:
     def windows(self, x: Array) -> Array:
         """A row for each window of each sample."""
         size = self.width * self.channels
-        return sliding_window_view(x, size, axis=-1)[..., :: self.channels, :].reshape(-1, size)
+        windows = sliding_window_view(np.atleast_2d(x), size, axis=1)[:, :: self.channels]
+        return windows.transpose(2, 0, 1).reshape(size, -1).T  # quickest copied by columns
 
     def net(self, W: Array, x: Array) -> Array:
         sums = (self.windows(x) @ W[:, :-1].T).reshape(*x.shape[:-1], -1)
@@ -63,7 +64,8 @@ class Pooling:
     def members(self, x: Array) -> Array:
         """A view of x: the first point of every group, then the second, and so on."""
         whole = x[..., : x.shape[-1] - x.shape[-1] % (self.size * self.channels)]
-        return np.moveaxis(whole.reshape(*x.shape[:-1], -1, self.size, self.channels), -2, 0)
+        groups = whole.reshape(x.size // x.shape[-1], -1, self.size, self.channels)
+        return groups.transpose(2, 0, 1, 3)
 
     def net(self, W: Array, x: Array) -> Array:
         largest: Array = np.ascontiguousarray(self.members(x)).max(axis=0)
@@ -73,10 +75,10 @@ class Pooling:
         """Only the point that was kept gets any; of equal ones, the first."""
         blame, members = np.zeros_like(x), np.ascontiguousarray(self.members(x))
         largest = members.max(axis=0)
-        left = delta.reshape(largest.shape)
-        for member, place in zip(members, self.members(blame), strict=True):
-            place[:] = share = left * (member == largest)
-            left = left - share
+        kept = members == largest
+        for k in range(1, self.size):
+            kept[k] &= ~kept[:k].any(axis=0)
+        self.members(blame)[:] = kept * delta.reshape(largest.shape)
         return blame
 
     def gradient(self, x: Array, delta: Array) -> Array:

@@ -6,13 +6,15 @@ for each unit: a weight for each input, and then the bias.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 
 from chemolab.run import Array
+
+BLOCK = 25_000  # points at a time, so that their windows stay in the processor's cache
 
 
 def logistic(net: Array) -> Array:
@@ -163,19 +165,24 @@ class Examples:
     Y: Array
     _last: list[Any] = field(default_factory=lambda: [None, None], init=False, repr=False)
 
-    def values(self, w: Array) -> list[Array]:
-        """An epoch's loss and the next one's gradient share a forward pass."""
+    def passes(self, w: Array) -> Sequence[tuple[list[Array], Array]]:
+        """The values and errors of each block of samples. They are kept, since an epoch's loss
+        and the next one's gradient need the same."""
         if self._last[0] != (key := w.tobytes()):
-            self._last[:] = key, self.shape.values(w, self.X)
+            slides = not isinstance(self.shape.layers[0], Dense)
+            size, passes = max(BLOCK // self.X.shape[1], 1) if slides else len(self), []
+            for first in range(0, len(self), size):
+                values = self.shape.values(w, self.X[first : first + size])
+                passes.append((values, values[-1] - self.Y[first : first + size]))
+            self._last[:] = key, passes
         return list(self._last[1])
 
     def loss(self, w: Array) -> float:
-        errors = self.values(w)[-1] - self.Y
-        return float(np.vdot(errors, errors) / 2 / len(self.X))
+        return float(sum(np.vdot(errors, errors) for _, errors in self.passes(w)) / 2 / len(self))
 
     def gradient(self, w: Array) -> Array:
-        values = self.values(w)
-        return self.shape.gradient(w, values, values[-1] - self.Y)
+        parts = (self.shape.gradient(w, v, e) * (len(e) / len(self)) for v, e in self.passes(w))
+        return reduce(np.add, parts)
 
     def of(self, rows: Any) -> "Examples":
         return self if len(rows) == len(self) else Examples(self.shape, self.X[rows], self.Y[rows])

@@ -130,7 +130,8 @@ def test_the_questions_key_is_its_recorded_run():
         ),
     ],
 )
-def test_gradients_against_finite_differences(layers, outputs):
+def test_gradients_against_finite_differences(layers, outputs, monkeypatch):
+    monkeypatch.setattr("chemolab.algorithms.layers.BLOCK", 3 * 23)  # so that the last is short
     rng, shape = np.random.default_rng(0), Shape(layers)
     examples = Examples(shape, rng.normal(size=(7, 23)), rng.random((7, outputs)))
     w = shape.random(rng)

@@ -14,6 +14,7 @@ from tests.practice.strategies import CALCULATIONS, variants
 
 # Their working is in whole numbers, apart from one last division or root.
 EXACT = {"manhattan", "euclidean", "cluster_distance", "threshold", "knn", "learning_machine"}
+EXACT |= {"pid", "smith"}
 EXACT |= {"single_linkage", "tied_linkage", "complete_linkage", "kmeans", "vigilance"}
 EXACT |= {"savgol", "msc", "mlr", "kennard_stone", "plsda", "convolution"}
 

@@ -34,6 +34,7 @@ EXPLORERS = {
     "own_numbers": lambda: [],
     "own_patterns": lambda: [],
     "race": lambda: [*LINE, 1.0],
+    "reactor": lambda: [],
     "spread": lambda: [cl.pnn(PLAIN), XY],
     "threshold": lambda: [cl.cluster(XY)],
     "vigilance": lambda: [XY],

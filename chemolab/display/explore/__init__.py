@@ -3,6 +3,7 @@
 from chemolab.display.explore.classifiers import neighbours, own_patterns, spread
 from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
 from chemolab.display.explore.components import axis, centres
+from chemolab.display.explore.control import reactor
 from chemolab.display.explore.networks import curve, letters, race, vigilance
 from chemolab.display.explore.own_data import own_data
 from chemolab.display.explore.spectra import window
@@ -19,6 +20,7 @@ __all__ = [
     "own_numbers",
     "own_patterns",
     "race",
+    "reactor",
     "spread",
     "threshold",
     "vigilance",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -21,11 +21,12 @@ from chemolab.explain.networks.network_answer import last_layer
 from chemolab.explain.story import Story, measurements
 from chemolab.explain.words import dot, operand
 from chemolab.numerals import number
+from chemolab.run import Array
 from chemolab.translation import later, say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, FigureBase
 
 
 class ConvNetStory(Story[ConvNet]):
@@ -79,7 +80,7 @@ class ConvNetStory(Story[ConvNet]):
             return Frame(say("The output layer"), blocks, say("What comes out?"))
         return self.sliding.frame(k)
 
-    def _blamed(self, step: Backward) -> tuple[list[int], Any]:
+    def _blamed(self, step: Backward) -> tuple[list[int], Array]:
         """The followed kernel's windows that have a δ, and the δ of every window."""
         deltas = step.deltas[0].reshape(self.sliding.pooled.sums.shape)[:, self.sliding.kernel]
         return np.flatnonzero(deltas).tolist(), deltas
@@ -122,7 +123,7 @@ class ConvNetStory(Story[ConvNet]):
 
     def _changes(self, step: Changed) -> list[Block]:
         update, (blamed, deltas) = step.update, self._blamed(step)
-        shown = dict([*self.wires().items()][: dense.LISTED])
+        shown = dict([*self.wires().items()][: sliding.SHOWN])
         name, place = next(iter(shown.items()))
         text = say(
             "A kernel's weight was used at every window. So its gradient g adds up, over the "
@@ -136,7 +137,7 @@ class ConvNetStory(Story[ConvNet]):
         count = self.run.shape.count - (not self.run.shape.bias) * sum(self.run.shape.sizes[1:])
         return [
             Sentence(text),
-            Working([gradient, *[dot(d, x)] * bool(blamed), number(d @ x)]),
+            Working([gradient, *[dot(d, x)] * bool(blamed), number(float(d @ x))]),
             *training.change_workings(self.log, update, place, "w"),
             *training.if_undone(update),
             dense.changes(update, shown, whole=len(shown) == count),
@@ -154,14 +155,20 @@ class ConvNetStory(Story[ConvNet]):
         figure.set_size_inches(4.8, 5.2 if epochs else 3.8)
         text = say("The spectrum with the window on it, and below, the kernels' sums.")
         if not epochs:
-            self.sliding.picture(figure, {})
+            self._picture(figure, {})
             return text
         grid = figure.add_gridspec(2, height_ratios=[3.4, 1.8])
         above, below = (figure.add_subfigure(grid[i], frameon=False) for i in (0, 1))
-        self.sliding.picture(above, {k: step.w for k, step in epochs.items() if step.w is not None})
+        self._picture(above, {k: step.w for k, step in epochs.items() if step.w is not None})
         times = {step.number: k for k, step in epochs.items()}
         training.loss_curve(below.add_subplot(), self.log, times)
         return text + " " + say("Below, the loss epoch by epoch.")
+
+    def _picture(self, figure: FigureBase, later_on: dict[int, Array]) -> None:
+        ax, k = self.sliding.picture(figure, later_on), self.first - 1
+        blamed, _ = self._blamed(cast(Backward, self.run.steps[k - 1]))
+        for window in blamed[: dense.WORKED]:
+            self.sliding.shade(ax, window, draw.during((k, k + 1.5)))
 
     def plot(self, ax: Axes, **options: Any) -> None:
         run = self.run

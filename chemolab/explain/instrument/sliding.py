@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def layout(network: ConvNet) -> list[Block]:
                 "and is divided by {spread}."
             )
         text = say(text, spread=centring.spread, share=centring.damping)
-        blocks.append(Sentence(text, tone="aside"))
+        blocks.insert(0, Sentence(text, tone="aside"))
     return blocks
 
 
@@ -101,17 +101,15 @@ class Sliding:
         key = Sentence(say("The rings are the values that pooling keeps."), True, "key")
         return Frame(say("ReLU and pooling"), [*blocks, key], say("Which values go on?"))
 
-    def picture(self, figure: FigureBase, later_on: dict[int, Array]) -> None:
-        """The spectrum above its sums. `later_on` has the weights at later steps."""
+    def picture(self, figure: FigureBase, later_on: dict[int, Array]) -> Axes:
+        """The spectrum, on the axes returned, above its sums. `later_on` has weights by step."""
         above, below = figure.subplots(2, sharex=True)
         x, width = draw.variable_axis(below, self.network.samples.variables), self.K.shape[1] - 1
-        look, half = "o-" if len(x) <= 20 else "-", abs(np.diff(x)).min(initial=1) / 2
+        look = "o-" if len(x) <= 20 else "-"
         above.plot(x, self.pooled.x, look, c=draw.INK, lw=1.2, ms=5)
         above.set_ylabel(say("input"))
         for k, step in enumerate(self.slides, 1):
-            inside = x[step.first : step.first + width]
-            span = inside.min() - half, inside.max() + half
-            above.axvspan(*span, color=draw.ORANGE, alpha=0.2, lw=0, url=draw.posed_in(k))
+            self.shade(above, step.first, draw.posed_in(k))
         centres, ink = window_centres(x, width), draw.colour(self.kernel)
         until, done = min(later_on, default=1e9), 0
         for k, step in enumerate(self.slides, 1):
@@ -126,6 +124,14 @@ class Sliding:
             found(below, self.network, x, self.network.pooled(w, self.pooled.x), url)
         below.axhline(0, c=draw.GREY, lw=0.8)
         below.set_ylabel(say("sums"))
+        return cast("Axes", above)
+
+    def shade(self, ax: Axes, window: int, url: str) -> None:
+        x = np.asarray(ax.lines[0].get_xdata())
+        inside = x[window : window + self.network.convolution.width]
+        half = np.ptp(x) / max(len(x) - 1, 1) / 2
+        span = inside.min() - half, inside.max() + half
+        ax.axvspan(*span, color=draw.ORANGE, alpha=0.2, lw=0, url=url)
 
 
 def window_centres(x: Array, width: int) -> Array:
