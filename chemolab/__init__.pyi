@@ -13,6 +13,7 @@ from .algorithms.cross_table import cross_table as cross_table
 from .algorithms.cross_validation import cross_validate as cross_validate
 from .algorithms.descend import descend as descend
 from .algorithms.distances import distances as distances
+from .algorithms.fixed_point import fixed_point as fixed_point
 from .algorithms.kennard_stone import kennard_stone as kennard_stone
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.knn import knn as knn

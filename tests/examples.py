@@ -51,6 +51,9 @@ def examples(table=TABLE):
         if hasattr(run, "explain") and role is not Role.DISTANCES:
             runs[f"{name} explained"] = run.explain(NEW)
     # A judgement takes other things than a table.
+    for role in ("classifier", "regression"):
+        runs[f"fixed_point {role}"] = model = cl.fixed_point(runs[f"backprop {role}"])
+        runs[f"fixed_point {role} explained"] = model.explain(NEW)
     return runs | {
         "choose_k": cl.choose_k(table, 3),
         "control": cl.control(minutes=4),

@@ -23,6 +23,7 @@ CELLS = PLAIN.rename_axis("id").to_csv() + "G,0.5,0.4,?\n"
 # Functions, options as they are typed, and the heading in CELLS.
 CODE = f"{[*METHODS]} nesterov adagrad rmsprop adam traingdx ward mahalanobis class"
 EXPLORERS = {
+    "bits": lambda: (cl.backprop(PLAIN, epochs=3), PLAIN),
     "axis": lambda: [XY],
     "centres": lambda: [XY, [[0, 0], [1, 1]]],
     "clustering": lambda: [XY],

@@ -4,12 +4,14 @@ from chemolab.display.explore.classifiers import neighbours, own_patterns, sprea
 from chemolab.display.explore.clusters import clustering, distance, own_numbers, threshold
 from chemolab.display.explore.components import axis, centres
 from chemolab.display.explore.control import reactor
+from chemolab.display.explore.fixed_point import bits
 from chemolab.display.explore.networks import curve, letters, race, vigilance
 from chemolab.display.explore.own_data import own_data
 from chemolab.display.explore.spectra import window
 
 __all__ = [
     "axis",
+    "bits",
     "centres",
     "clustering",
     "curve",
