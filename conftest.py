@@ -1,8 +1,14 @@
 import os
 import shutil
+import sys
+
+from tests.breadth import is_tried_in_chinese
 
 # Tests run side by side, and NumPy's threads would spin waiting for cores that are taken.
 os.environ["OMP_NUM_THREADS"] = "1"
+# Without bytecode, each of the hundred Pythons that they start would take 2 s longer.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 os.environ["TQDM_DISABLE"] = "1"  # on a busy machine, a bar would count as a cell's output
 
 
@@ -17,6 +23,32 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         shutil.rmtree(config.rootpath / "tests/zh", ignore_errors=True)
         copy_edition(config.rootpath, config.rootpath / "tests", "zh")
+
+
+def pytest_collection_modifyitems(items):
+    """One worker runs the notebooks while the other has long tests that need no site. The short
+    ones come last, so that both end together."""
+    first = (
+        "test_lessons",
+        "browser/test_jupyterlab",
+        "practice/",
+        "homework/",
+        "browser/",
+        "display/",
+    )
+
+    def turn(item):
+        return next(
+            (k for k, name in enumerate(first) if f"tests/{name}" in item.nodeid), len(first)
+        )
+
+    items.sort(key=turn)
+
+
+def pytest_ignore_collect(collection_path):
+    """test_lessons.py checks each notebook in the site's run, so nbval need not run them all."""
+    address = f"{collection_path.parent.name}/{collection_path.name}"
+    return (address.endswith(".ipynb") and not is_tried_in_chinese(address)) or None
 
 
 def pytest_collectstart(collector):

@@ -1,11 +1,17 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 import pytest
+from filelock import FileLock
 
 import chemolab as cl
+from chemolab.edition import translated
+from tests.breadth import is_tried_in_chinese
+from tests.tidy import COURSE, NOTEBOOKS
 
 
 @pytest.fixture(scope="session")
@@ -35,6 +41,25 @@ def odd_names():
         },
         index=["茅台", "α-蒎烯", r"$5 \frac{ $6", "</script><b>a&b"],
     )
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """One new copy for all workers, so that a notebook runs once for its test and for the site."""
+    base = tmp_path_factory.getbasetemp()
+    copy = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "site/course"
+    copy.parent.mkdir(exist_ok=True)
+    with FileLock(copy.with_suffix(".lock")):
+        if not copy.exists():
+            for part in ("notebooks", "exercises"):
+                shutil.copytree(COURSE / part, copy / part)
+                (copy / "zh" / part).mkdir(parents=True)
+            for name in (path.relative_to(COURSE) for path in NOTEBOOKS):
+                prose = translated(nbformat.read(copy / name, 4), "zh")
+                if prose and not is_tried_in_chinese(name.as_posix()):  # its page needs no run
+                    prose.cells = [cell for cell in prose.cells if cell.cell_type != "code"]
+                    nbformat.write(prose, copy / "zh" / name)
+    return copy
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""How the lessons are stored. nbval runs them, and checks the numbers that they pin."""
+"""How the lessons are stored, and that they run and give the numbers that they pin."""
 
 import re
 
@@ -7,6 +7,8 @@ import pytest
 
 from chemolab.edition import translated
 from chemolab.practice.topic import TOPICS
+from chemolab.site import runs
+from chemolab.site.page import Page
 from chemolab.translation import speaking
 from tests.tidy import NOTEBOOKS, tidied
 
@@ -24,6 +26,27 @@ def test_only_pinned_text_is_stored_and_links_lead_somewhere(path):
         assert cell.get("outputs") or "nbval-check-output" not in cell.metadata.get("tags", [])
         for target in re.findall(r"\]\(([^)]+\.ipynb)\)", cell.source):
             assert (path.parent / target).exists()
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_it_runs_with_no_warning_and_gives_the_pinned_text(course, path):
+    def texts(cell):
+        return "".join(each.get("text") or each.data["text/plain"] for each in cell.outputs)
+
+    page = Page(copy := course / path.parent.name / path.name, nbformat.read(copy, 4))
+    pinned = [
+        (c, texts(c)) for c in page.code if "nbval-check-output" in c.metadata.get("tags", [])
+    ]
+    beside = sorted(copy.parent.iterdir())
+    if not runs.restore(page):
+        runs.run(page)
+    assert [
+        each.text for c in page.code for each in c.outputs if each.get("name") == "stderr"
+    ] == []
+    for cell, stored in pinned:
+        assert texts(cell) == stored, cell.source
+    assert sorted(copy.parent.iterdir()) == beside  # an installed course is run where it lies
+    assert runs.restore(page), "it would run at every build of the site"
 
 
 def test_the_start_page_maps_every_lesson():

@@ -13,6 +13,7 @@ from typing import Any
 
 VARIABLE = "CHEMOLAB_WATCH"  # the file for the notes
 PACKAGE = Path(__file__).parents[1]
+LARGE = 10**7  # bytes: such a file, a Chinese font for one, is known by its size and date
 UNFORESEEABLE = {
     *("os.system", "os.fork", "os.forkpty", "os.posix_spawn", "subprocess.Popen"),
     *("socket.getaddrinfo", "urllib.Request", "sqlite3.connect"),
@@ -27,6 +28,8 @@ def state(kind: str, path: str) -> str:
             entries = sorted((name, s and (s.st_size, s.st_mtime_ns)) for name, s in files)
             return sha256(ascii(entries).encode()).hexdigest()
         if Path(path).is_file():
+            if (found := Path(path).stat()).st_size > LARGE:
+                return f"{found.st_size} {found.st_mtime_ns}"
             with Path(path).open("rb") as file:
                 return file_digest(file, "sha256").hexdigest()
         return "folder" if Path(path).exists() else ""
@@ -38,11 +41,11 @@ def load_ipython_extension(shell: object) -> None:
     # What is installed is known by its version.
     installed = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
     others = [site.getusersitepackages(), PACKAGE, "/proc", "/sys", "/dev"]
-    known, seen = tuple(f"{folder}{os.sep}" for folder in (*installed, *others)), set()
+    known, seen = [f"{folder}{os.sep}" for folder in (*installed, *others)], set()
 
     def note(kind: str, name: Any) -> None:
         path = str(Path(os.fsdecode(name)).absolute())
-        if (path + os.sep).startswith(known) or (kind, path) in seen:
+        if (path + os.sep).startswith(tuple(known)) or (kind, path) in seen:
             return
         seen.add((kind, path))
         if "__pycache__" not in path:
@@ -53,6 +56,8 @@ def load_ipython_extension(shell: object) -> None:
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event in UNFORESEEABLE:
             print(json.dumps(["unforeseeable", event, ""]), file=notes)
+        elif event in ("tempfile.mkdtemp", "tempfile.mkstemp"):  # the notebook's own
+            known.append(f"{arguments[0]}{os.sep}")
         elif event in ("open", "os.listdir", "os.scandir"):
             with suppress(TypeError, ValueError, OSError):  # a descriptor, say
                 if event == "open":

@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -7,7 +6,6 @@ import pytest
 from filelock import FileLock
 
 from tests.browser.lab import CHROMIUM, COMMAND, chromium, serve
-from tests.tidy import COURSE
 
 
 @pytest.fixture(scope="module")
@@ -25,17 +23,15 @@ def lab(browser, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
+def site(browser, course):
     """The whole course, built once for all workers, unless CHEMOLAB_SITE names a built one."""
     if built := os.environ.get("CHEMOLAB_SITE"):
         return Path(built).resolve()
-    base = tmp_path_factory.getbasetemp()
-    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "site"
-    with FileLock(home.with_suffix(".lock")):
-        if not home.exists():
-            for part in ("notebooks", "exercises"):
-                shutil.copytree(COURSE / part, home / "course" / part)
-            command = [COMMAND, "site", home / "built", "--course", home / "course"]
+    home = course.parent
+    with FileLock(home / "built.lock"):
+        if not (home / "begun").exists():
+            (home / "begun").touch()
+            command = [COMMAND, "site", home / "built", "--course", course]
             subprocess.run(command, check=True)
             (home / "built").rename(home / "U 盘")  # it works wherever it is copied to
     assert (home / "U 盘").is_dir(), "the site failed to build, in an earlier test"

@@ -9,6 +9,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import chemolab as cl
+from tests.breadth import breadth
 from tests.browser.lab import choose, serious_faults, serve
 
 LESSONS = sorted(path.name for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
@@ -16,6 +17,21 @@ EXAMPLE_3 = "import chemolab as cl\nrun = cl.cluster([1, 2, 5, 7, 9, 10])\n"
 OPACITY = """function seen(part) {
   return part ? getComputedStyle(part).opacity * seen(part.parentElement) : 1;
 }"""
+
+
+@pytest.fixture(scope="module")
+def profile(browser):
+    """One for all these tests, so that JupyterLab's scripts are fetched and compiled once."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        yield context
+
+
+@pytest.fixture
+def page(profile):
+    with profile.new_page() as page:
+        yield page
+        page.evaluate("location.host && localStorage.clear()")
+    profile.clear_cookies()
 
 
 def test_the_server_is_private_and_opens_on_the_start_page(lab, page):
@@ -143,7 +159,7 @@ def test_names_are_not_taken_for_formulas_or_markup(lab, page):
         expect(page.locator(".cl-now")).to_contain_text(name)
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", breadth(["05_nearest_neighbours.ipynb"], LESSONS))
 def test_a_lesson_runs_with_no_warning_and_its_widgets_appear(lab, page, lesson):
     lab.run(page, f"notebooks/{lesson}")
     source = (lab.folder / "notebooks" / lesson).read_text(encoding="utf-8")

@@ -15,6 +15,7 @@ import chemolab as cl
 from chemolab.practice.mistakes import LESSONS
 from chemolab.practice.topic import TOPICS
 from chemolab.site import in_browser
+from tests.breadth import IN_FULL, breadth
 from tests.browser.lab import serious_faults
 from tests.browser.others import OTHERS, report_of
 from tests.display.test_sheet import right_boxes
@@ -32,6 +33,19 @@ def page(browser):
     phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
     with browser.new_context(**phone) as context:
         yield context.new_page()
+
+
+def mark_here(page):
+    """This Python takes the place of the browser's, which needs seconds to start. A test below
+    holds the two to the same replies on every topic."""
+    if not IN_FULL:
+        page.expose_function("answerHere", in_browser.answer)
+        page.add_init_script("""self.Worker = class {
+          async postMessage({ id, request }) {
+            const reply = request && JSON.parse(await answerHere(JSON.stringify(request)));
+            setTimeout(() => this.onmessage({ data: { id, reply } }));
+          }
+        }""")
 
 
 def address(site, topic):
@@ -71,6 +85,8 @@ def test_the_whole_course_needs_under_10_mb_and_lessons_none_of_it(site):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_topic_is_finished_by_touch(site, offline, lesson):
+    if lesson != 3:
+        mark_here(offline)
     offline.goto((site / f"exercises/{LESSONS[lesson]}.html").as_uri())
     wait_for_marker(offline)
     for topic in (
@@ -100,7 +116,7 @@ def test_the_browsers_verdicts_and_solutions_are_cpythons(site, offline):
     wait_for_marker(offline)
     rng = np.random.default_rng(0)
     for topic in (name for name in TOPICS if TOPICS[name].is_ours):
-        for seed in range(70, 74):
+        for seed in range(70, breadth(72, 74)):
             parts = cl.exercise(topic, seed).parts
             typed = {name: right_boxes(part) for name, part in parts.items()}
             for boxes in typed.values():  # a slip, something unreadable, or neither
@@ -146,6 +162,7 @@ def test_typing_starts_at_once_and_nothing_is_lost(site, offline):
 
 
 def test_a_link_gives_its_question_and_new_ones_never_end(site, offline):
+    mark_here(offline)
     offline.goto(address(site, "threshold").as_uri() + "#threshold=4321")
     wait_for_marker(offline)
     sheet = offline.locator("[data-topic=threshold]")
@@ -164,6 +181,7 @@ def test_a_link_gives_its_question_and_new_ones_never_end(site, offline):
 
 
 def test_the_contents_show_what_is_mastered_and_what_recurs(site, offline):
+    mark_here(offline)
     offline.goto(address(site, "autoscaling").as_uri())
     wait_for_marker(offline)
     sheet = offline.locator("[data-topic=autoscaling]")
@@ -183,6 +201,7 @@ def test_the_contents_show_what_is_mastered_and_what_recurs(site, offline):
 
 
 def test_an_input_method_does_not_submit_half_a_word(site, offline):
+    mark_here(offline)
     offline.goto(address(site, "autoscaling").as_uri())
     wait_for_marker(offline)
     box = offline.locator("[data-topic=autoscaling] [name=mean]")
@@ -218,7 +237,7 @@ def test_from_a_host_that_calls_every_script_utf_8(site, page):
         server.shutdown()
 
 
-@pytest.mark.parametrize("name", OTHERS)
+@pytest.mark.parametrize("name", breadth(["firefox"], OTHERS))
 def test_the_main_path_in_other_browsers(site, name, tmp_path, missing):
     if not OTHERS[name]:
         missing(f"no {name} (on Debian: firefox-esr, webkit2gtk-driver and xvfb)")

@@ -7,10 +7,12 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from tests.breadth import is_tried_in_chinese
 from tests.browser.lab import serious_faults
 from tests.tidy import COURSE, NOTEBOOKS
 
 PAGES = [f"{path.parent.name}/{path.stem}.html" for path in NOTEBOOKS]
+CHINESE = [*filter(is_tried_in_chinese, PAGES)]
 BEYOND_THE_MARGIN = """() => [...document.querySelectorAll("main :is(table, pre, math, img, p)")]
   .filter((part) => part.checkVisibility())
   .filter((part) => part.getBoundingClientRect().right > innerWidth + 1 ||
@@ -18,8 +20,10 @@ BEYOND_THE_MARGIN = """() => [...document.querySelectorAll("main :is(table, pre,
   .map((part) => part.textContent.slice(0, 80))"""
 
 
-@pytest.mark.parametrize("name", ["index.html", *PAGES])
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize(
+    ("edition", "name"),
+    [(code, name) for code, of in (("", PAGES), ("zh", CHINESE)) for name in ("index.html", *of)],
+)
 def test_a_page_is_whole_steps_and_fits_a_phone(site, offline, edition, name):
     offline.emulate_media(color_scheme="dark" if re.search(r"[13579]_", name) else "light")
     offline.goto((site / edition / name).as_uri())
@@ -78,7 +82,7 @@ def test_from_the_contents_through_the_lessons(site, offline):
     expect(offline.get_by_role("heading", name="Running the course")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if name.startswith("notebooks")])
+@pytest.mark.parametrize("name", [name for name in CHINESE if name.startswith("notebooks")])
 def test_the_editions_work_out_the_same_numbers(site, name):
     """Chinese names sort in another order, which must not change a split, a start or a tie."""
 

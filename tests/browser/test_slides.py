@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chemolab.edition.copies import copy_edition
+from tests.breadth import is_tried_in_chinese
 from tests.browser.lab import serious_faults
 from tests.browser.slides import turn_through
 from tests.tidy import COURSE
@@ -134,8 +135,9 @@ def test_every_slide_fits_and_is_legible_at_every_step(site, offline, edition):
     offline.set_viewport_size(HALL)
     faults = []
     for lesson in filter(count_slides, sorted(COURSE.glob("notebooks/*.ipynb"))):
-        offline.goto((site / edition / f"notebooks/{lesson.stem}.html").as_uri() + "#slide-1")
-        faults += faults_of(offline, lesson)
+        if is_tried_in_chinese(name := f"notebooks/{lesson.stem}.html") or not edition:
+            offline.goto((site / edition / name).as_uri() + "#slide-1")
+            faults += faults_of(offline, lesson)
     assert faults == []
 
 

@@ -23,6 +23,7 @@ from tests.homework.classroom import plan, refusal, standing
 from tests.homework.test_assign import SHIPPED
 from tests.homework.test_files import FULL, MISSING, zipped
 from tests.homework.typing_in import paper_of, points, right_text, text_of, worked
+from tests.practice.strategies import variant
 
 UNREADABLE, REVIEW = ("unreadable", ""), ("needs_review", "")
 
@@ -77,9 +78,7 @@ def test_the_tree_is_drawn_to_scale_and_no_lines_cross():
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_300_students_take_under_1_mb(path):
     plan = read_plan(path)
-    drawn = [
-        [None if i.is_task else cl.exercise(i.name, n) for i in plan.items] for n in range(300)
-    ]
+    drawn = [[None if i.is_task else variant(i.name, n) for i in plan.items] for n in range(300)]
     students = [Student(f"2027{n:08}", "", new_paper_number(), {}) for n in range(300)]
     papers = [[*map(question_html, plan.items, paper)] for paper in drawn]
     assert len(web_page(Key(plan, "hw", {}, students), papers).encode()) < 1_000_000

@@ -7,14 +7,24 @@ import numpy as np
 
 import chemolab as cl
 from chemolab.practice.number_parts import Numbers
+from tests.breadth import breadth
 
 CALCULATIONS = [topic for topic in cl.exercise_topics() if "concepts" not in topic]
 COUNT = 200
 
 
 @cache
-def variants(topic, first=0):
-    return [cl.exercise(topic, seed) for seed in range(first, first + COUNT)]
+def variant(topic, seed):
+    return cl.exercise(topic, seed)
+
+
+def variants(topic, first=0, count=COUNT):
+    return [variant(topic, seed) for seed in range(first, first + count)]
+
+
+def some(topic, count=COUNT):
+    """For what must hold of each variant. A share or a mean needs them all."""
+    return variants(topic, count=breadth(min(count, 25), count))
 
 
 def boxes(part):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
+from math import log
 from random import Random
 
 import numpy as np
@@ -191,12 +192,14 @@ def five_tablets(rng: Random) -> Problem:
     spread, new = rng.choice([5, 10]), [rng.randint(20, 40), rng.randint(20, 40)]
     prior, winner = rng.choice([0.2, 0.3, 0.7, 0.8]), rng.choice([1, -1])
     while True:
-        offsets = np.array(sorted(whole_numbers(rng, 5, 2, -spread - 3, spread + 3)))
-        squares = (offsets**2).sum(axis=1)
-        kernels = 2.0 ** (-squares / spread**2)
-        odds = prior / (1 - prior) * kernels[:3].mean() / kernels[3:].mean()
-        if winner * np.log(odds) > 0.2 and len({0, *squares}) == 6 and kernels.min() > 0.05:
-            return {"X": (new + offsets).tolist(), "new": new, "spread": spread, "prior": prior}
+        # It may take thousands of draws, and on five numbers NumPy is slower than plain Python.
+        offsets = sorted(whole_numbers(rng, 5, 2, -spread - 3, spread + 3))
+        squares = [x * x + y * y for x, y in offsets]
+        kernels = [2 ** (-square / spread**2) for square in squares]
+        odds = prior / (1 - prior) * (sum(kernels[:3]) / 3) / (sum(kernels[3:]) / 2)
+        if winner * log(odds) > 0.2 and len({0, *squares}) == 6 and min(kernels) > 0.05:
+            X = np.add(new, offsets).tolist()
+            return {"X": X, "new": new, "spread": spread, "prior": prior}
 
 
 @topic(later("A probabilistic neural network"), lesson=7, draw=five_tablets)
