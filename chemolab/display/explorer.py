@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from chemolab.checks import InputError
 from chemolab.display.html import frame_html, render
 from chemolab.display.player import Player
-from chemolab.display.svg import drawing, inline_svg
+from chemolab.display.svg import compact, drawing, inline_svg
 from chemolab.explain.frame import Frame
 from chemolab.translation import say_in
 
@@ -102,7 +102,7 @@ class Board(widgets.HTML):  # type: ignore[misc]
             (still if self._fixed == "xy" else changing).extend(ax.spines.values())
         changing = [artist for artist in changing if artist.get_visible()]
         _set_visible(changing, False)
-        backdrop = inline_svg(self._figure)
+        backdrop = compact(inline_svg(self._figure))  # it is sent with every view
         _set_visible(changing, True)
         _set_visible(still, False)
         return backdrop

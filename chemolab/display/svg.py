@@ -19,7 +19,8 @@ from chemolab.translation import say
 
 # Users' text has its < and > escaped, so a match that reaches ">" first is inside a tag.
 IN_A_TAG = r"(?=[^<>]*>)"
-MARKERS = re.compile(r'<use [^<>]*?( style="[^"<>]*")/>(?:<use [^<>]*?\1/>)+')  # of one style
+# A run of markers in one style, which a group can hand down. It cannot hand down its opacity.
+MARKERS = re.compile(r'<use [^<>]*?( style="(?![^"]*[^-]opacity)[^"<>]*")/>(?:<use [^<>]*?\1/>)+')
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def thin(figure: Figure) -> None:
             spots = line.get_transform().transform(xy) * 72 / figure.dpi / GRAIN
             x, y = spots.T
             if line.get_linestyle() == "None" and line.get_alpha() is None:
-                line.set_data(xy[one_each(spots)].T)
+                line.set_data(xy[one_each(spots / 1.5)].T)  # the least marker is 2 points wide
             elif line.get_marker() == "None" and _is_curve(x, y):
                 order = np.lexsort([y, columns := x.round()])
                 lowest = np.flatnonzero(np.diff(columns[order], prepend=np.nan))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
+WIDTH = 5.6  # inches. A wider figure shrinks on a phone, or in Word, and its labels with it
 # A page swaps these two for the colours of its theme.
 INK, PAPER = "#1f2328", "#fffffe"
 GREY, BLUE, ORANGE = "#8a9099", "#1c7fc4", "#d55e00"

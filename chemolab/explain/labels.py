@@ -64,7 +64,8 @@ def arrange(ax: Axes, renderer: RendererBase) -> None:
         wanted = label.get_window_extent(renderer).padded(point)
         if (patch := label.get_bbox_patch()) is not None:
             label.update_bbox_position_size(renderer)
-            wanted = patch.get_window_extent(renderer)
+            corners = patch.get_transform().transform(patch.get_path().vertices)
+            wanted = Bbox([corners.min(axis=0), corners.max(axis=0)])  # curves are slow to measure
         half, middle = np.array(wanted.size) / 2, wanted.get_points().mean(axis=0)
         edge = WAYS * (half / abs(WAYS).clip(1e-9)).min(axis=1, keepdims=True)
         centres = np.vstack([middle, *(spot + edge + gap * point * WAYS for gap in GAPS)])

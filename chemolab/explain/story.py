@@ -17,6 +17,7 @@ import numpy as np
 
 from chemolab.algorithms.classifier import Classifier
 from chemolab.checks import InputError
+from chemolab.explain.drawing import WIDTH
 from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence
 from chemolab.inputs import Samples
 from chemolab.labelled import Names
@@ -76,7 +77,7 @@ class Story(ABC, Generic[R]):
         """Draw the result for a report."""
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 7.0, 4.2
+        return WIDTH, 4.0
 
     def frame(self, k: int) -> Frame:
         if k:

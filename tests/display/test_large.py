@@ -107,3 +107,9 @@ def test_an_interrupted_save_leaves_the_earlier_file(example_3, tmp_path, monkey
         )
         cl.save(example_3, path)
     assert [*tmp_path.iterdir()] == [path] and path.read_text() == "old"
+
+
+def test_a_wide_distance_lists_the_variables_that_count_most():
+    frame = story_of(cl.distances([np.zeros(50), np.arange(50.0)])).frame(1)
+    assert [row[2].text for row in frame.blocks[0].rows] == [*map(str, range(49, 43, -1)), ""]
+    assert frame.blocks[0].rows[-1][0].text == "44 others"

@@ -95,7 +95,7 @@ class ClusterStory(Story[Clustering]):
     def plot_size(self, **options: Any) -> tuple[float, float]:
         n = len(self.run.samples)
         return (
-            (6.5, max(1.2 + 0.3 * min(n, 12), 1 + 0.15 * n)) if self._named(options) else (8.2, 4.6)
+            (6.0, max(1.2 + 0.3 * min(n, 12), 1 + 0.15 * n)) if self._named(options) else (6.0, 4.2)
         )
 
     def _named(self, options: dict[str, Any]) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from chemolab.algorithms.pca import PCA
 from chemolab.checks import choice
+from chemolab.explain import drawing as draw
 from chemolab.explain.components import pca_pictures as pictures
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.sample_map import NAMED
@@ -206,7 +207,7 @@ class PCAStory(Story[PCA]):
         pictures.PLOTS[show](ax, self.run, pictures.chosen(self.run, options.get("components")))
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (7.0, 4.6) if options.get("show", "scores") == "scores" else (7.0, 3.4)
+        return (draw.WIDTH, 4.6) if options.get("show", "scores") == "scores" else (draw.WIDTH, 3.4)
 
 
 def shown_mean(run: PCA) -> Array:

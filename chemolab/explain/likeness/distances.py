@@ -14,7 +14,7 @@ from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, 
 from chemolab.explain.story import BY_HAND, Story, measurements
 from chemolab.explain.words import joined, operand, percent
 from chemolab.numerals import SUPERSCRIPT, number
-from chemolab.run import Array
+from chemolab.run import Array, Positions
 from chemolab.translation import later, say, say_count
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class DistanceStory(Story[Distances]):
         metric, x = self.run.metric, self.run.samples.X[i]
         return metric.unit(x) if metric.by_shape else x
 
-    def _shares(self, pair: Pair, order: list[int]) -> Grid:
+    def _shares(self, pair: Pair, order: Positions) -> Grid:
         samples, metric = self.run.samples, self.run.metric
         counted = pair.terms
         if metric.name == "chebyshev":
@@ -306,10 +306,13 @@ class DistanceStory(Story[Distances]):
         draw.class_legend(ax, classes, loc="lower center", bbox_to_anchor=(0.5, 1.03), ncols=3)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (7.0, 3.8) if len(self.run.samples) == 2 else (6.0, 5.0)
+        return (draw.WIDTH, 3.8) if len(self.run.samples) == 2 else (6.0, 5.0)
 
 
-def _order(pair: Pair) -> list[int]:
+def _order(pair: Pair) -> Positions:
     """The variables as they stand, or if they are many, those that count most first."""
-    m = len(pair.terms)
-    return list(range(m)) if m <= BY_HAND else np.argsort(-abs(pair.terms), stable=True).tolist()
+    sizes = abs(pair.terms)
+    if len(sizes) <= BY_HAND:
+        return np.arange(len(sizes))
+    least = np.partition(sizes, -BY_HAND)[-BY_HAND]  # the rest are never listed, and need no order
+    return np.argsort(-sizes * (sizes >= least), stable=True)

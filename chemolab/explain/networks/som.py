@@ -224,4 +224,4 @@ class MapOfUnitsStory(Story[Map]):
     def plot_size(self, **options: Any) -> tuple[float, float]:
         if options.get("show") == "planes":
             return 8.0, 2.2 * -(-min(len(self.run.samples.variables), pictures.MOST_PLANES) // 4)
-        return 7.0, 5.0
+        return draw.WIDTH, 5.0

@@ -87,7 +87,7 @@ class CalibrationStory(Story[C]):
         )
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (7.0, 3.6) if options.get("show") in ("errors", "coefficients") else (5.6, 4.6)
+        return draw.WIDTH, 3.6 if options.get("show") in ("errors", "coefficients") else 4.6
 
     def _predicted(self, ax: Axes, new: Any, target: Any) -> None:
         run = self.run
