@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from html import unescape
 from itertools import groupby, zip_longest
 from xml.etree.ElementTree import Element
@@ -107,7 +108,7 @@ def _bands(
             continue
         for block in run:
             if isinstance(block, Formula):
-                across, tall = _extent(convert_to_element(block.tex))
+                across, tall = _formula_extent(block.tex)
                 own = min(size, width // across)
                 yield [Placed(block, own, 0, 0, across * own, tall * own)]
             elif not isinstance(block, Grid):
@@ -124,6 +125,11 @@ def _abreast(tables: list[Placed], width: float) -> Iterator[list[Placed]]:
             band, left = [], 0
         band.append(replace(table, left=left))
     yield band
+
+
+@cache
+def _formula_extent(tex: str) -> tuple[float, float]:
+    return _extent(convert_to_element(tex))
 
 
 def _extent(node: Element) -> tuple[float, float]:
