@@ -62,6 +62,11 @@ class Samples:
         X = frozen(self.X.T.take(rows, axis=1).T if self.X.flags.f_contiguous else self.X[rows])
         return replace(self, X=X, names=self.names[rows], classes=classes)
 
+    def laid_lengthwise(self) -> Samples:
+        """The same, with the longer side in one piece in memory, where NumPy is quickest."""
+        order: Any = "F" if len(self) > len(self.variables) else "C"
+        return replace(self, X=frozen(np.array(self.X, order=order)))
+
     def class_codes(self) -> tuple[Positions, Names]:
         if self.classes is None:
             return np.zeros(len(self), dtype=int), Names()
@@ -306,8 +311,9 @@ def with_numbers(samples: Samples) -> Samples:
 def usable(samples: Samples) -> Samples:
     """Refuse gaps and huge values."""
     X = samples.X
-    if not -LARGEST <= X.min() <= X.max() <= LARGEST:
-        unusable = ~(np.abs(X) <= LARGEST)
+    if np.vdot(flat := X.ravel("K"), flat) < LARGEST**2:
+        return samples
+    if (unusable := ~(np.abs(X) <= LARGEST)).any():
         i, k = np.unravel_index(unusable.argmax(), X.shape)
         text = (
             later("The value of variable '{variable!s}' for sample '{sample!s}' is missing.")

@@ -70,6 +70,8 @@ class Names:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, int | np.integer):
             return self._list[index]
+        if isinstance(index, np.ndarray):
+            return _Picked(self, np.arange(len(self))[index])
         return Names(self.items[index], self.heading)
 
     def __contains__(self, name: object) -> bool:
@@ -93,12 +95,21 @@ class Names:
     @property
     def is_numbering(self) -> bool:
         """0, 1, 2, ..., which pandas puts where there are no names."""
-        return [*self[:1]] in ([], [0]) and self._list == [*range(len(self))]
+        return self._list == [*range(len(self))]
 
-    @property
-    def distinct(self) -> list[Any]:
-        """In order of appearance."""
-        return [*dict.fromkeys(self._list)]
+    @cached_property
+    def _kinds(self) -> Positions:
+        """A number for each, which equal names share, as do all that are missing."""
+        kinds = np.fromiter(map(self._places.__getitem__, self._list), int, len(self))
+        missing = [place for name, place in self._places.items() if is_missing(name)]
+        return np.where(np.isin(kinds, missing), missing[0], kinds) if missing else kinds
+
+    @cached_property
+    def firsts(self) -> Positions:
+        """Where each different name first appears."""
+        firsts = np.full(self._kinds.max(initial=0) + 1, len(self))
+        np.minimum.at(firsts, self._kinds, np.arange(len(self)))
+        return np.sort(firsts[firsts < len(self)])
 
     def places(self, names: Iterable[Hashable]) -> Positions:
         """Where each of these names is, or -1."""
@@ -106,15 +117,13 @@ class Names:
 
     def coded(self, by_size: bool = True) -> tuple[Positions, "Names"]:
         """Each as a place in a list, which is in order of appearance or else of number."""
-        rows = dict(zip(reversed(self._list), reversed(range(len(self))), strict=True))
-        keys = {name: None if is_missing(name) else name for name in self.distinct}
-        firsts = {key: rows[name] for name, key in reversed(keys.items())}
-        order = sorted(firsts, key=firsts.__getitem__)
-        if by_size and all(isinstance(key, Real | None) for key in order):
-            order.sort(key=lambda key: np.inf if key is None else key)
-        code_of = dict(zip(keys, Names(order).places(keys.values()).tolist(), strict=True))
-        codes = np.fromiter(map(code_of.__getitem__, self._list), int, len(self))
-        return codes, Names(self.items[[firsts[key] for key in order]])
+        firsts, names = self.firsts, [*self[self.firsts]]
+        if by_size and all(is_missing(name) or isinstance(name, Real) for name in names):
+            sizes = [np.inf if is_missing(name) else name for name in names]
+            firsts = firsts[sorted(range(len(sizes)), key=sizes.__getitem__)]
+        codes = np.zeros(self._kinds.max(initial=0) + 1, dtype=int)
+        codes[self._kinds[firsts]] = range(len(firsts))
+        return codes[self._kinds], Names(self[firsts].items)
 
     def as_index(self, heading: Hashable = None) -> "pd.Index":
         import pandas as pd
@@ -136,6 +145,29 @@ class _Numbered(Names):
     @cached_property
     def items(self) -> Any:
         return _objects([f"{self.stem}{number}" for number in self.numbers])
+
+
+class _Picked(Names):
+    """Some of a longer list. The folds of a validation share what is known of that."""
+
+    whole: Names
+    rows: Positions
+
+    def __init__(self, whole: Names, rows: Positions) -> None:
+        if isinstance(whole, _Picked):
+            rows, whole = whole.rows[rows], whole.whole
+        self.whole, self.rows, self.heading = whole, rows, whole.heading
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def items(self) -> Any:
+        return self.whole.items[self.rows]
+
+    @cached_property
+    def _kinds(self) -> Positions:
+        return self.whole._kinds[self.rows]
 
 
 def _objects(items: Iterable[Any]) -> np.ndarray:

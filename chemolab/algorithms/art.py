@@ -14,6 +14,7 @@ from chemolab.algorithms.scaling import range_scale
 from chemolab.checks import InputError, as_typed, real_number
 from chemolab.inputs import Samples, Table, as_samples, numbered_samples
 from chemolab.labelled import Names, counted, frame, series
+from chemolab.progress import watched
 from chemolab.run import TIE, Array, Positions, Run, Step, read_only
 from chemolab.translation import later, say
 
@@ -109,7 +110,8 @@ class ART(Run[Joined]):
     def predict(self, new: Table | float) -> pd.Series:
         """The cluster that would take each sample, missing if none would. Nothing is learnt."""
         samples = self.checked(new)
-        found = [search(self.W, p, self.vigilance, self.a).winner for p in complement(samples.X)]
+        patterns = watched(complement(samples.X), len(samples), say("sample"))
+        found = [search(self.W, p, self.vigilance, self.a).winner for p in patterns]
         return series(found, samples.names, "group", "Int64") + 1
 
     @plain_call
@@ -155,7 +157,8 @@ def _run(
 ) -> ART:
     steps: list[Joined] = []
     weights = dict(enumerate(W))
-    for step in resonate(samples.X, W.copy(), vigilance, beta, a):
+    learning = resonate(samples.X, W.copy(), vigilance, beta, a)
+    for step in watched(learning, len(samples), say("sample")):
         weights[step.cluster] = step.new_w
         if len(weights) > MOST_CLUSTERS:
             raise InputError(

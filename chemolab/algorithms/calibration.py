@@ -22,7 +22,7 @@ from chemolab.algorithms.latent import Finder, Latent, centred, fit, nipals, pri
 from chemolab.algorithms.preparation import Scale, as_unknowns
 from chemolab.algorithms.region import Axes, Region
 from chemolab.algorithms.roles import Role, method, plain_call
-from chemolab.algorithms.scaling import is_constant
+from chemolab.algorithms.scaling import constants, is_constant
 from chemolab.checks import InputError, listed
 from chemolab.inputs import Samples, Table, as_samples
 from chemolab.labelled import counted, frame, series
@@ -57,7 +57,7 @@ class Solved(Step):
 def least_squares(X: Array, y: Array) -> Iterator[Step]:
     x_mean, y_mean = X.mean(axis=0), y.mean()
     yield Centred(x_mean, np.array([y_mean]))
-    X, y = centred(X), y - y_mean
+    X, y = centred(X, x_mean), y - y_mean
     yield Summed(X.T @ X, X.T @ y)
     unit = np.linalg.norm(X, axis=0).clip(1e-300)
     b = np.linalg.lstsq(X / unit, y)[0] / unit  # solves XᵀX b = Xᵀy, and loses fewer figures
@@ -246,7 +246,7 @@ def mlr(table: Table, target: Labels, *, scale: Scale = None) -> Calibration:
     scale: a scaling, such as cl.autoscale, or a list of them. New samples get it too.
     """
     samples, name, y = _known(table, target, scale)
-    X, varies = samples.X, np.array([not is_constant(x) for x in samples.X.T])
+    X, varies = samples.X, ~constants(samples.X)
     if not 0 < varies.sum() < len(X):
         raise InputError(
             say(

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from chemolab.algorithms import pairs
-from chemolab.algorithms.classifier import Labels, blocks, one_for_each, split_off
+from chemolab.algorithms.classifier import Labels, one_for_each, split_off
 from chemolab.algorithms.distance_table import refuse_distances
-from chemolab.algorithms.kmeans import best_of, distinct
+from chemolab.algorithms.kmeans import Assigned, best_start, check_counts, distinct
 from chemolab.algorithms.roles import Role, method
 from chemolab.checks import InputError, whole_number
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples, random_generator
 from chemolab.labelled import frame, series
+from chemolab.resuming import in_turn
 from chemolab.run import Array, Positions, Run, Step
 from chemolab.translation import say
 
@@ -31,15 +33,21 @@ class Silhouettes(Step):
     s: Array
 
 
-def silhouettes(X: Array, codes: Positions) -> Silhouettes:
-    members = codes[:, None] == np.arange(codes.max() + 1)
-    sizes, a, b = members.sum(axis=0), np.zeros(len(X)), np.zeros(len(X))
-    for rows in blocks(len(X), len(X)):
-        sums, own = pairs.between(X[rows], X) @ members, members[rows]
-        a[rows] = sums[own] / np.maximum(sizes[codes[rows]] - 1, 1)
-        b[rows] = np.where(own, np.inf, sums / sizes).min(axis=1)
+def silhouettes(X: Array, *groupings: Positions) -> list[Silhouettes]:
+    """The distances are measured once, for all the groupings."""
+    members = [codes[:, None] == np.arange(codes.max() + 1) for codes in groupings]
+    every = np.hstack(members).astype(float)
+    sums = np.vstack([D @ every for _, D in pairs.in_blocks(X, X)])
+    return [*map(_widths, np.hsplit(sums, np.cumsum([m.shape[1] for m in members])[:-1]), members)]
+
+
+def _widths(sums: Array, own: np.ndarray) -> Silhouettes:
+    """From each sample's sum of distances to each group."""
+    sizes, codes = own.sum(axis=0), own.argmax(axis=1)
+    a = sums[own] / np.maximum(sizes[codes] - 1, 1)
+    b = np.where(own, np.inf, sums / sizes).min(axis=1)
     judged = (sizes[codes] > 1) & (a + b > 0)  # a sample alone in its group scores 0
-    return Silhouettes(a, b, np.divide(b - a, np.maximum(a, b), np.zeros(len(X)), where=judged))
+    return Silhouettes(a, b, np.divide(b - a, np.maximum(a, b), np.zeros(len(a)), where=judged))
 
 
 @method(Role.JUDGEMENT)
@@ -52,7 +60,7 @@ def silhouette(table: Table, groups: Labels) -> pd.Series:
         raise InputError(
             say("A silhouette compares a sample's group with another: it needs 2 or more.")
         )
-    return series(silhouettes(samples.X, codes).s, samples.names, "silhouette")
+    return series(silhouettes(samples.X, codes)[0].s, samples.names, "silhouette")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +102,14 @@ def choose_k(table: Table, most: int = 8, *, starts: int = 10, seed: int = 0) ->
                 value=most,
             )
         )
-    steps = []
-    for k in range(1, max(2, min(distinct(samples.X, most), len(samples) - 1)) + 1):
-        run = best_of(samples, k, None, starts, random_generator(seed))
-        widths = silhouettes(samples.X, run.steps[-1].owners) if k > 1 else None
-        steps.append(Tried(k, run.sum_of_squares, widths))
-    return ChoiceOfK(tuple(steps), samples)
+    X = np.ascontiguousarray(samples.X)
+    counts = range(1, max(2, min(distinct(X, most), len(X) - 1)) + 1)
+    ends = in_turn(partial(_best, X, starts, seed), counts, "k")
+    widths = [None, *silhouettes(X, *(end.owners for end in ends[1:]))]
+    return ChoiceOfK(tuple(map(Tried, counts, (float(end.W) for end in ends), widths)), samples)
+
+
+def _best(X: Array, starts: int, seed: int, k: int) -> Assigned:
+    rng = random_generator(seed)
+    check_counts(X, k, starts)
+    return best_start(X, k, starts, rng)[1]

@@ -150,7 +150,8 @@ def _cells(samples: Samples, column: Labels) -> np.ndarray:
 def refuse_the_answer(samples: Samples, y: Array) -> None:
     """A target that was given as bare numbers may still be a column of the table."""
     samples = samples.preparation.measured if samples.preparation else samples
-    is_own = (y[:, None] == samples.X).all(axis=0)
+    is_own = y[0] == samples.X[0]
+    is_own[is_own] = (y[:, None] == samples.X[:, is_own]).all(axis=0)
     if is_own.any() and len(is_own) > 1 and len(np.unique(y)) > 3:  # a few may agree by chance
         text = later("The variable {name!s} is the target itself. Drop it, or give {option}.")
         name = samples.variables[int(is_own.argmax())]
@@ -191,7 +192,7 @@ def one_for_each(samples: Samples, labels: Labels, what: str) -> Names:
         raise InputError(
             say("This is a whole calculation. Pass its .groups, or its .cut(groups=3).")
         )
-    if not is_list(labels) or is_frame(labels) or any(map(is_list, Names(labels)[:1])):
+    if not is_list(labels) or is_frame(labels) or any(map(is_list, _first(labels))):
         advice = say("Any other option needs its name, as in k=3.")
         raise InputError(" ".join([say(NOT_FLAT[what], given=labels), advice]))
     if is_series(labels) and len(labels) > len(samples) and not samples.names.is_numbering:
@@ -200,7 +201,7 @@ def one_for_each(samples: Samples, labels: Labels, what: str) -> Names:
             labels = labels.iloc[places]
     if len(labels) != len(samples):
         raise InputError(say(MISCOUNTED[what], samples=len(samples), given=len(labels)))
-    found = Names(labels)
+    found = labels if isinstance(labels, Names) else Names(labels)
     if is_series(labels) and (index := Names(labels.index)) != samples.names:
         places = index.places(samples.names)
         strangers = samples.names[places < 0]
@@ -211,9 +212,13 @@ def one_for_each(samples: Samples, labels: Labels, what: str) -> Names:
             found = found[places]
         elif samples.has_header and not hasattr(labels.index, "step"):  # as a range has
             raise InputError(say(UNNAMED[what], names=listed(strangers)))
-    if any(map(_is_blank, found if what == "target" else found.distinct)):
+    if any(map(_is_blank, found if what == "target" else found[found.firsts])):
         raise InputError(say(BLANK[what], names=listed(samples.names[[*map(_is_blank, found)]])))
     return found
+
+
+def _first(labels: Any) -> Names:
+    return (labels if isinstance(labels, Names) else Names(labels))[np.arange(min(len(labels), 1))]
 
 
 def _is_blank(label: object) -> bool:

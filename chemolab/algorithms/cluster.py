@@ -11,6 +11,7 @@ from chemolab.algorithms.roles import Role, method
 from chemolab.algorithms.tree import Clustering, MergeStep
 from chemolab.checks import InputError, choice
 from chemolab.inputs import PAIRWISE_LIMIT, Table, as_samples
+from chemolab.progress import watched
 from chemolab.run import Array
 from chemolab.translation import later, say
 
@@ -76,5 +77,6 @@ def cluster(
     else:
         raise InputError(say("Give either a table of samples or distances=, a square table."))
     D0.setflags(write=False)
-    steps = tuple(agglomerate(pairs.square(D0, len(samples)), rule, together=ties == "together"))
+    merging = agglomerate(pairs.square(D0, len(samples)), rule, together=ties == "together")
+    steps = tuple(watched(merging, len(samples) - 1, say("step")))
     return Clustering(steps, samples, rule, measure, ties, D0)

@@ -241,6 +241,9 @@ def cross_validate(
     if groups is not None and callable(method) and "groups" in signature(method).parameters:
         learner = replace(learner, groups=one_for_each(samples, groups, "group"))
     scheme, tests = _split(samples, strata, folds, holdout, groups, random_generator(seed))
+    learner = replace(learner, samples=samples.laid_lengthwise())
+    # Once it has freed a block this large, Linux's malloc keeps each fold's memory for the next.
+    np.empty(min(4 * samples.X.size, 4_000_000))
     steps = in_turn(partial(_fold, learner), tests, say("fold"))
     settings = ", ".join(f"{name}={value!r}" for name, value in options.items())
     title = type(method).__name__ if hasattr(method, "fit") else name_of(method)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from chemolab.algorithms.preparation import Scale, as_unknowns, prepared
 from chemolab.algorithms.region import dealt
 from chemolab.checks import InputError, as_typed, whole_number
 from chemolab.inputs import Samples
+from chemolab.resuming import in_turn
 from chemolab.run import Array, Positions, Step
 from chemolab.translation import later, say, say_count
 
@@ -73,16 +74,22 @@ class Trial:
         if self.finder is nipals and not learns:
             return all_folds_at_once(X, self.Y, self.folds, most)
         predicted = np.empty((len(X), most + 1, self.Y.shape[1]))
-        for out in (self.folds == fold for fold in range(self.folds.max() + 1)):
-            known, new = self._prepared_without(out) if learns else (X[~out], X[out])
-            predicted[out] = fit(self.finder, known, self.Y[~out], most).predictions(new, most)
+        outs = [np.flatnonzero(self.folds == fold) for fold in range(self.folds.max() + 1)]
+        work = partial(Trial._predicted_without, self, None if learns else X, most)
+        predicted[np.concatenate(outs)] = np.concatenate(in_turn(work, outs, say("fold")))
         return predicted
 
-    def _prepared_without(self, out: np.ndarray) -> tuple[Array, Array]:
-        assert self.samples.preparation
-        measured = self.samples.preparation.measured
-        known = prepared(measured.rows(np.flatnonzero(~out)), self.scale)
-        return known.X, as_unknowns(measured.rows(np.flatnonzero(out)), known).X
+    def _predicted_without(self, X: Array | None, most: int, out: Positions) -> Array:
+        """X is None if it must be prepared afresh."""
+        rest = np.delete(np.arange(len(self.Y)), out)
+        if X is None:
+            assert self.samples.preparation
+            measured = self.samples.preparation.measured
+            samples = prepared(measured.rows(rest), self.scale)
+            known, new = samples.X, as_unknowns(measured.rows(out), samples).X
+        else:
+            known, new = X[rest], X[out]
+        return fit(self.finder, known, self.Y[rest], most).predictions(new, most)
 
     @cached_property
     def validated(self) -> Validated:

@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from chemolab.algorithms import pairs
-from chemolab.algorithms.classifier import blocks
 from chemolab.algorithms.preparation import Scale, prepared
 from chemolab.algorithms.roles import Role, method
 from chemolab.checks import whole_number
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples
+from chemolab.progress import watched
 from chemolab.run import TIE, Array, Positions, Run, Step
-from chemolab.translation import later
+from chemolab.translation import later, say
 
 RIVALS = 8  # candidates that a step records
 
@@ -48,7 +48,7 @@ def leading(gaps: Array, row: int) -> Positions:
 
 
 def farthest_pair(X: Array) -> Positions:
-    reaches = [pairs.between(X[rows], X).max(axis=1) for rows in blocks(len(X), len(X))]
+    reaches = [D.max(axis=1) for _, D in pairs.in_blocks(X, X)]
     first = first_largest(np.concatenate(reaches))
     others = pairs.between(X[[first]], X)[0]
     others[first] = -1
@@ -82,4 +82,5 @@ def kennard_stone(table: Table, n: int, *, scale: Scale = None) -> Selection:
     """
     samples = prepared(as_samples(table, most=PAIRWISE_LIMIT), scale)
     n = whole_number("n", n, 2, len(samples))
-    return Selection(tuple(islice(select(samples.X), n - 1)), samples)
+    steps = islice(select(np.ascontiguousarray(samples.X)), n - 1)
+    return Selection((next(steps), *watched(steps, n - 2, say("step"))), samples)

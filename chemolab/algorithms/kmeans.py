@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +17,8 @@ from chemolab.algorithms.roles import Role, method
 from chemolab.checks import InputError, whole_number
 from chemolab.inputs import Samples, Table, as_new_samples, as_samples, random_generator
 from chemolab.labelled import Names, counted, frame, is_frame, is_list, series
+from chemolab.progress import watched
+from chemolab.resuming import in_turn
 from chemolab.run import TIE, Array, Positions, Run, Step
 from chemolab.translation import later, say, say_count
 
@@ -63,15 +68,20 @@ def iterate(X: Array, centres: Array) -> Iterator[State]:
 
 
 def assign(X: Array, centres: Array, before: Positions | None = None) -> Assigned:
+    owners, least = owners_by(pairs.squares(centres, X), before)
+    return Assigned(centres, owners, least.sum())
+
+
+def owners_by(squares: Array, before: Positions | None) -> tuple[Positions, Array]:
     """On a tie a sample stays where it was, or at first goes to the centre listed first."""
-    squares = pairs.squares(centres, X)
     least = squares.min(axis=0)
     nearest = squares <= least * (1 + TIE)
     if before is None:
-        return Assigned(centres, nearest.argmax(axis=0), least.sum())
-    owners, leaving = before.copy(), ~nearest[before, np.arange(len(X))]
+        return nearest.argmax(axis=0), least
+    members = before == np.arange(len(squares), dtype=before.dtype)[:, None]
+    owners, leaving = before.copy(), (~(nearest & members).any(axis=0)).nonzero()[0]
     owners[leaving] = nearest[:, leaving].argmax(axis=0)
-    return Assigned(centres, owners, least.sum())
+    return owners, least
 
 
 def move(X: Array, state: State) -> Moved:
@@ -94,6 +104,56 @@ def plus_plus(X: Array, k: int, rng: np.random.Generator) -> list[int]:
         running = squares.cumsum()
         chosen.append(int(running.searchsorted(rng.random() * running[-1], "right")))
     return chosen
+
+
+def ending(X: Array, drawn: Sequence[int]) -> Assigned:
+    last = deque(iterate(X, X[drawn]), maxlen=1)[0]
+    assert isinstance(last, Assigned)
+    return last
+
+
+def endings(cloud: pairs.Cloud, starts: Sequence[list[int]]) -> list[Assigned]:
+    """Each start's `ending`. They take their steps together, and add up only what has moved."""
+    X, k, found = cloud.X, len(starts[0]), {}
+    going, each = np.arange(len(starts)), np.arange(k, dtype=np.uint8)[:, None, None]
+    centres = X[np.transpose(starts)]  # by centre, by start, and by variable
+    sums, sizes = np.zeros_like(centres), np.zeros(centres.shape[:2])
+    before: np.ndarray = np.full((len(starts), len(X)), k, np.uint8)  # in none; k fits in a byte
+    while len(going):
+        squares = cloud.squares(centres.reshape(-1, X.shape[1])).reshape(k, -1)
+        chosen = owners_by(squares, before.ravel() if sizes.any() else None)
+        owners: np.ndarray = chosen[0].astype(np.uint8).reshape(before.shape)
+        least, moved = chosen[1].reshape(before.shape), owners != before
+        rows = moved.any(axis=0).nonzero()[0]
+        gains = np.subtract(owners.take(rows, 1) == each, before.take(rows, 1) == each, dtype=float)
+        movers = X[rows] if len(rows) < len(X) else X
+        sums += (gains.reshape(k * len(going), -1) @ movers).reshape(sums.shape)
+        sizes += gains.sum(axis=2)
+        ended, emptied = ~moved.any(axis=1), sizes.min(axis=0) == 0
+        for s in (ended | emptied).nonzero()[0]:
+            last = Assigned(centres[:, s], owners[s].astype(int), least[s].sum())
+            found[going[s]] = ending(X, starts[going[s]]) if emptied[s] else last
+        if not (on := ~(ended | emptied)).all():
+            going, owners, sums, sizes = going[on], owners[on], sums[:, on], sizes[:, on]
+        before, centres = owners, sums / sizes[..., None]
+    return [found[s] for s in range(len(starts))]
+
+
+def best_start(
+    X: Array, k: int, starts: int, rng: np.random.Generator
+) -> tuple[list[int], Assigned, Array]:
+    """The rows that it starts from, where it ends, and the W of every start."""
+    drawn = [plus_plus(X, k, rng) for _ in watched(range(starts), starts, say("block"))]
+    if X.size <= pairs.FEW:
+        ends = [ending(X, rows) for rows in drawn]
+    else:
+        size = max(pairs.BLOCK * min(X.shape[1] // 8 + 1, 20) // (k * sum(X.shape)), 1)
+        lots = [drawn[first : first + size] for first in range(0, starts, size)]
+        ends = [*chain(*in_turn(partial(endings, pairs.Cloud(X)), lots, say("block")))]
+    W = np.array([end.W for end in ends])
+    if X.size > pairs.FEW:  # the same groups, reached another way, differ by rounding
+        W[W.min() * (1 + TIE) >= W] = W.min()
+    return drawn[W.argmin()], ends[W.argmin()], W
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,13 +200,18 @@ def kmeans(
     """
     samples = as_samples(table)
     refuse_distances(samples)
-    return best_of(samples, k, start, starts, random_generator(seed))
+    rng, X = random_generator(seed), np.ascontiguousarray(samples.X)
+    check_counts(X, k, starts)
+    drawn, _, W = best_start(X, k, starts, rng) if start is None else ([], None, np.zeros(1))
+    run = KMeans(
+        tuple(iterate(X, X[drawn] if drawn else _given(samples, start, k))), samples, drawn, []
+    )
+    return replace(run, tries=np.where(W.min() == W, run.sum_of_squares, W).tolist())
 
 
-def best_of(samples: Samples, k: int, start: Any, starts: int, rng: np.random.Generator) -> KMeans:
-    k = whole_number("k", k, 1, MOST_CENTRES)
-    starts = whole_number("starts", starts, 1, MOST_STARTS)
-    X = samples.X
+def check_counts(X: Array, k: int, starts: int) -> None:
+    whole_number("k", k, 1, MOST_CENTRES)
+    whole_number("starts", starts, 1, MOST_STARTS)
     if (count := distinct(X, k)) < k:
         raise InputError(
             say_count(
@@ -156,19 +221,12 @@ def best_of(samples: Samples, k: int, start: Any, starts: int, rng: np.random.Ge
                 k=k,
             )
         )
-    runs: list[KMeans] = []
-    tries: list[float] = []
-    for _ in range(starts if start is None else 1):
-        drawn = plus_plus(X, k, rng) if start is None else []
-        steps = tuple(iterate(X, X[drawn] if drawn else _given(samples, start, k)))
-        run = KMeans(steps, samples, drawn, tries)
-        tries.append(run.sum_of_squares)
-        runs = [min([*runs, run], key=lambda run: run.sum_of_squares)]
-    return runs[0]
 
 
 def distinct(X: Array, enough: int) -> int:
     """How many of the samples are at any distance from each other, counted up to `enough`."""
+    if len(X) > 4 * enough and distinct(X[: 4 * enough], enough) == enough:
+        return enough
     count = 0
     while len(X) and count < enough:
         count, X = count + 1, X[pairs.squares(X[:1], X)[0] > 0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from chemolab.algorithms.classifier import (
     Classifier,
     Labels,
     as_training,
-    blocks,
     sole_winner,
 )
 from chemolab.algorithms.metrics import Metric, check_shapes, fit_metric
@@ -23,6 +23,7 @@ from chemolab.run import TIE, Array, Positions, Run, Step
 from chemolab.translation import later, say
 
 ONE_BY_ONE = 10  # new samples; more are classified all at once
+MANY = 200  # of more, the neighbours are found roughly, and only close calls are measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,25 +91,31 @@ class KNN(Classifier[Step]):
     def decide(self, X: Array) -> Positions:
         known = self.training.samples.X
         if len(X) <= ONE_BY_ONE:
-            rows = self.metric.between(X, known)
+            table = self.metric.between(X, known)
             return np.array(
-                [_winner(*nearest_neighbours(d, self.training.codes, self.k)) for d in rows]
+                [_winner(*nearest_neighbours(d, self.training.codes, self.k)) for d in table]
             )
-        ballots = np.eye(len(self.training.labels), dtype=np.float32)[self.training.codes]
-        tables = (self.metric.between(X[rows], known) for rows in blocks(len(X), len(known)))
-        return np.concatenate([self._votes(D, ballots) for D in tables])
-
-    def _votes(self, D: Array, ballots: Array) -> Positions:
-        """`vote`, for many samples at once."""
-        kth = D.min(axis=1) if self.k == 1 else np.partition(D, self.k - 1)[:, self.k - 1]
-        votes = (kth[:, None] * (1 + TIE) >= D).astype(np.float32) @ ballots
-        leading = votes == votes.max(axis=1, keepdims=True)
-        winners: Positions = leading.argmax(axis=1)
-        if (tied := leading.sum(axis=1) > 1).any():
-            d = np.where(leading[tied][:, self.training.codes], D[tied], np.inf)
-            nearest = (d <= d.min(axis=1, keepdims=True) * (1 + TIE)) @ ballots > 0
-            winners[tied] = sole_winner(nearest)
+        codes, winners, left = self.training.codes, np.empty(len(X), int), np.arange(len(X))
+        k, is_large = self.k, len(X) > MANY and len(known) > self.k
+        if is_large and (found := self.metric.roughly_nearest(X, known, k + 1)):
+            classes, is_clear = codes[found[0][:, :k]], found[1]
+            winners = self._votes(np.broadcast_to(np.arange(1.0, k + 1), classes.shape), classes)
+            is_clear[:, :-1] |= classes[:, :-1] == classes[:, 1:]  # their order is of no account
+            X = X[left := np.flatnonzero(~is_clear.all(axis=1))]
+        for rows, D in self.metric.in_blocks(X, known):
+            winners[left[rows]] = self._votes(D, np.broadcast_to(codes, D.shape))
         return winners
+
+    def _votes(self, D: Array, classes: Positions) -> Positions:
+        """`vote`, for many samples at once. Each entry of D has its class in `classes`."""
+        kth = D.min(axis=1) if self.k == 1 else np.partition(D, self.k - 1)[:, self.k - 1]
+        i, j = np.divmod(np.flatnonzero(kth[:, None] * (1 + TIE) >= D), D.shape[1])
+        shape, ballots = (len(self.training.labels), len(D)), classes[i, j] * len(D) + i
+        votes, nearest = np.bincount(ballots, None, prod(shape)), np.full(prod(shape), np.inf)
+        np.minimum.at(nearest, ballots, D[i, j])
+        votes = votes.reshape(shape)
+        d = np.where(votes == votes.max(axis=0), nearest.reshape(shape), np.inf)
+        return sole_winner((d <= d.min(axis=0) * (1 + TIE)).T)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

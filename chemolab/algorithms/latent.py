@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from chemolab.algorithms.pca import pointing_up, principal_axes
+from chemolab.algorithms.pca import LARGE, pointing_up, principal_axes
 from chemolab.run import Array, Step
 
 NOTHING_LEFT = 1e-11  # of what there was at first; the rest is rounding
@@ -50,6 +50,19 @@ def nipals(X: Array, Y: Array) -> Iterator[Component]:
         yield Weighted(covariances, w), Scored(X[0], t), Regressed(p, q, Y, left)
         X -= np.outer(t, p)  # the next component works on what is left
         Y = left
+
+
+def nipals_of_large(X: Array, Y: Array) -> Iterator[Component]:
+    """`nipals` for a large X. What is left of it is X − T Pᵀ, which is never written out."""
+    floor = NOTHING_LEFT * np.linalg.norm(X) * np.linalg.norm(Y)
+    T, P = X.T[:0], X[:0]  # a row for each component
+    while np.linalg.norm(covariances := (Y.T @ X - (T @ Y).T @ P).T) > floor:
+        w = direction(covariances)
+        t = X @ w - P @ w @ T
+        p, q = (t @ X - T @ t @ P) / (t @ t), t @ Y / (t @ t)
+        left = Y - np.outer(t, q)
+        yield Weighted(covariances, w), Scored(X[0] - T[:, 0] @ P, t), Regressed(p, q, Y, left)
+        T, P, Y = np.vstack([T, t]), np.vstack([P, p]), left
 
 
 def direction(covariances: Array) -> Array:
@@ -98,17 +111,20 @@ class Latent:
         return np.asarray(self.y_mean + gains.cumsum(axis=1))
 
 
-def centred(X: Array) -> Array:
+def centred(X: Array, mean: Array) -> Array:
     """A constant becomes exactly 0."""
-    deviations = X - (mean := X.mean(axis=0))
-    deviations[:, deviations.max(axis=0) <= 1e-14 * abs(mean)] = 0
+    deviations = X - mean
+    noise = 1e-14 * abs(mean)
+    doubtful = np.flatnonzero(deviations[:: len(X) // 8 + 1].max(axis=0) <= noise)
+    deviations[:, doubtful[deviations[:, doubtful].max(axis=0) <= noise[doubtful]]] = 0
     return np.asarray(deviations)
 
 
 def fit(finder: Finder, X: Array, Y: Array, most: int) -> Latent:
     """So many components, or as many as there are."""
     x_mean, y_mean = X.mean(axis=0), Y.mean(axis=0)
-    found = [*islice(finder(centred(X), Y - y_mean), min(most, len(X) - 1))]
+    finder = nipals_of_large if finder is nipals and X.size > 3 * LARGE else finder
+    found = [*islice(finder(centred(X, x_mean), Y - y_mean), min(most, len(X) - 1))]
     W = np.reshape([weighted.w for weighted, _, _ in found], (-1, len(x_mean))).T
     P = np.reshape([regressed.p for _, _, regressed in found], (-1, len(x_mean))).T
     Q = np.reshape([regressed.q for _, _, regressed in found], (-1, len(y_mean))).T

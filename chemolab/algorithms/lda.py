@@ -20,11 +20,11 @@ from chemolab.algorithms.classifier import (
     softmax,
     sole_winner,
 )
-from chemolab.algorithms.pca import CORNER, pointing_up
+from chemolab.algorithms.pca import CORNER, pointing_up, widths_and_axes
 from chemolab.algorithms.percentages import spare_columns
 from chemolab.algorithms.preparation import Scale
 from chemolab.algorithms.roles import Role, method, plain_call
-from chemolab.algorithms.scaling import is_constant
+from chemolab.algorithms.scaling import divided, mean_and_s
 from chemolab.checks import InputError, listed, real_number
 from chemolab.inputs import Samples, Table
 from chemolab.labelled import frame, series
@@ -62,7 +62,7 @@ def fit(known: Training) -> Iterator[Step]:
     yield Averaged(means)
 
     within, freedom = X - means[known.codes], len(X) - len(means)
-    V = inverse_root(known, within, freedom)
+    V = inverse_root(known, means, within, freedom)
     yield Pooled(within[:, :CORNER].T @ within[:, :CORNER], freedom, V)
 
     whitened = (means - means[0]) @ V
@@ -75,16 +75,16 @@ def class_means(X: Array, codes: Positions) -> Array:
 
 def per_spread(X: Array) -> Array:
     """Factors that give each variable a sum of squares of 1, or of 0 if it is constant."""
-    return np.array([0 if is_constant(x) else 1 / np.linalg.norm(x - x.mean()) for x in X.T])
+    return divided(np.ones(X.shape[1]), mean_and_s(X)[1] * np.sqrt(len(X) - 1))
 
 
-def inverse_root(known: Training, within: Array, freedom: int) -> Array:
+def inverse_root(known: Training, means: Array, within: Array, freedom: int) -> Array:
     """Directions with no width are dropped, unless the classes differ along them."""
     X, units = known.samples.X, per_spread(known.samples.X)
     units[spare_columns(known.samples)] = 0
-    _, widths, axes = np.linalg.svd(within * units, full_matrices=False)
+    widths, axes = widths_and_axes(within * units, int(np.count_nonzero(units)) or 1)
     axes, widths = axes[widths > NO_WIDTH], widths[widths > NO_WIDTH]
-    between = (X - within - X.mean(axis=0)) * units
+    between = (means - X.mean(axis=0)) * units * np.sqrt(known.sizes)[:, None]
     unseen = np.linalg.norm(between - between @ axes.T @ axes, axis=0) > 100 * NO_WIDTH
     if not units.any():
         raise InputError(

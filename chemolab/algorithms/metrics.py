@@ -1,7 +1,8 @@
 """The ways to measure a distance: for one pair as by hand, and for all pairs at once."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from chemolab.algorithms.percentages import spare_columns
 from chemolab.algorithms.scaling import constants, divided, mean_and_s
 from chemolab.checks import InputError, choice, listed, real_number
 from chemolab.inputs import Samples
-from chemolab.run import Array
+from chemolab.run import Array, Positions
 from chemolab.translation import later, say, say_count
 
 METRICS = (
@@ -76,23 +77,43 @@ class Metric:
 
     def all_pairs(self, X: Array) -> Array:
         """Every distance, in SciPy's condensed order."""
-        return self._measure(pairs.all_pairs, X)
+        return self._finished(pairs.all_pairs(*self._placed(X), **self._power))
 
     def between(self, A: Array, B: Array) -> Array:
         """From each row of A to each row of B."""
-        return self._measure(pairs.between, A, B)
+        return self._finished(pairs.between(*self._placed(A, B), **self._power))
 
-    def _measure(self, kernel: Callable[..., Array], *tables: Array) -> Array:
+    def in_blocks(self, A: Array, B: Array) -> Iterator[tuple[slice, Array]]:
+        """The same, for some rows of A at a time."""
+        for rows, D in pairs.in_blocks(*self._placed(A, B), **self._power):
+            yield rows, self._finished(D)
+
+    def roughly_nearest(
+        self, A: Array, B: Array, count: int
+    ) -> tuple[Positions, np.ndarray] | None:
+        A, B = self._placed(A, B)
+        return None if self.by_shape else pairs.roughly_nearest(A, B, count, self._power["p"])
+
+    def _placed(self, *tables: Array) -> Any:
+        """Where the samples lie so that Minkowski's distance measures them."""
         if self.by_shape:
-            d = kernel(*map(self.unit, tables), root=False)
-            d /= 2
-            d[d <= SAME_SHAPE] = 0
-            return d
+            return [*map(self.unit, tables)]
         if self.whitening is not None:
             # Not by BLAS, which may round two equal rows differently and so break their tie.
             centre = tables[-1].mean(axis=0)
-            return kernel(*(np.einsum("ik,kl->il", X - centre, self.whitening) for X in tables))
-        return kernel(*tables, p={"manhattan": 1, "chebyshev": np.inf}.get(self.name, self.p))
+            return [np.einsum("ik,kl->il", X - centre, self.whitening) for X in tables]
+        return tables
+
+    @property
+    def _power(self) -> dict[str, Any]:
+        p = {"manhattan": 1, "chebyshev": np.inf}.get(self.name, self.p)
+        return {"p": p, "root": not self.by_shape}
+
+    def _finished(self, d: Array) -> Array:
+        if self.by_shape:
+            d /= 2
+            d[d <= SAME_SHAPE] = 0
+        return d
 
 
 def fit_metric(name: str, samples: Samples, p: float | None = None) -> Metric:

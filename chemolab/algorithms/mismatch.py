@@ -78,12 +78,11 @@ def _columns(form: Samples, samples: Samples) -> np.ndarray | slice | None:
 
 def _raw_beside_scaled(new: Array, X: Array) -> bool:
     """For a table that was scaled elsewhere: all are positive, and several or very far outside."""
-    if new.min() < 0:
-        return False
-    low, high = X.min(axis=0), X.max(axis=0)
-    outside = np.linalg.norm(np.maximum(low - new, new - high).clip(0), axis=1).min()
-    if outside <= np.linalg.norm(high - low) * max(1, 10 / len(new) ** 2):
-        return False
+    for some in (8, None):  # a few that are near enough settle it
+        few, low, high = new[:some], X[:some].min(axis=0), X[:some].max(axis=0)
+        outside = np.linalg.norm(np.maximum(low - few, few - high).clip(0), axis=1).min()
+        if few.min() < 0 or outside <= np.linalg.norm(high - low) * max(1, 10 / len(new) ** 2):
+            return False
     standard = (
         np.allclose(X.mean(axis=a), 0, atol=1e-3) and _near_1(X.std(axis=a)) for a in (0, 1)
     )

@@ -15,7 +15,7 @@ from chemolab.algorithms.roles import Role, method, plain_call
 from chemolab.checks import InputError, whole_number
 from chemolab.inputs import Samples, Table, as_samples
 from chemolab.labelled import Names, frame, series
-from chemolab.run import TIE, Array, Positions, Run, Step
+from chemolab.run import TIE, Array, Positions, Run, Step, frozen
 from chemolab.translation import later, say, say_count
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from chemolab.algorithms.placing import Judge, Placing
 
 CORNER = 8  # variables whose covariances are recorded: a spectrum has millions of them
+LARGE = 10_000  # entries of a table, from which there are quicker ways than the plain one
+CLEAR = 1e-7  # of the largest eigenvalue: one above this keeps nine figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,29 +76,54 @@ def analyse(X: Array, components: int | None) -> Iterator[Step]:
 
 def analyse_without_s(X: Array, components: int | None) -> Iterator[Step]:
     """The same, where S would be huge, or its smallest eigenvalues lost in rounding."""
-    deviations = X - (mean := X.mean(axis=0))
+    mean = X.mean(axis=0) if X.flags.f_contiguous else np.einsum("ik->k", X) / len(X)  # quicker
+    deviations = frozen(X - mean)
     first, freedom = deviations[:, :CORNER], len(X) - 1
-    eigenvalues, P = principal_axes(X)
-    T = deviations @ (P := P[:, :components])
+    eigenvalues, P = _axes_of(deviations, mean)
+    T = frozen(deviations @ (P := frozen(pointing_up(P[:, :components]))))
     yield Centred(mean, deviations)
-    yield Covariance(first.T @ first / freedom, np.vdot(deviations, deviations) / freedom)
-    yield from (Components(eigenvalues, P), Scored(T), Rebuilt(mean + T @ P.T))
+    yield Covariance(first.T @ first / freedom, eigenvalues.sum())
+    yield from (Components(eigenvalues, P), Scored(T))
+    yield Rebuilt(X if P.shape[1] == len(eigenvalues) else frozen(mean + T @ P.T))
 
 
-def principal_axes(X: Array) -> tuple[Array, Array]:
-    """The eigenvalues and eigenvectors of the covariance matrix, which is never written out."""
-    deviations = X - X.mean(axis=0)
-    if len(X) > 2 * X.shape[1]:
-        deviations = np.linalg.qr(deviations, "r")  # the same covariances from far fewer rows
-    _, widths, axes = np.linalg.svd(deviations, full_matrices=False)
-    real = widths > 20 * np.finfo(float).eps * np.linalg.norm(X)  # the rest is rounding
-    real[len(X) - 1 :] = False
-    return widths[real] ** 2 / (len(X) - 1), pointing_up(axes[real].T)
+def principal_axes(X: Array, needed: int | None = None) -> tuple[Array, Array]:
+    """The eigenvalues and eigenvectors of the covariance matrix, or the first that are needed."""
+    eigenvalues, P = _axes_of(X - (mean := X.mean(axis=0)), mean, needed)
+    return eigenvalues[:needed], pointing_up(P[:, :needed])
+
+
+def _axes_of(deviations: Array, mean: Array, needed: int | None = None) -> tuple[Array, Array]:
+    n = len(deviations)
+    widths, axes = widths_and_axes(deviations, min(needed or n, n - 1))
+    size = np.sqrt(widths @ widths + n * mean @ mean)  # of the table itself
+    rank = min((widths > 20 * np.finfo(float).eps * size).sum(), n - 1)  # the rest is rounding
+    return widths[:rank] ** 2 / (n - 1), axes[:rank].T
+
+
+def widths_and_axes(A: Array, needed: int) -> tuple[Array, Array]:
+    """A's singular values and right vectors, in rows: the first that are needed, or more.
+
+    The smaller of AᵀA and AAᵀ gives them far sooner, unless squaring would drown one in rounding.
+    """
+    (n, m), needed = A.shape, min(needed, *A.shape)
+    if A.size > LARGE and needed < 0.9 * max(n, m):  # a square table has some very narrow axes
+        squares, vectors = np.linalg.eigh(A.T @ A if n > m else A @ A.T)
+        squares, vectors = squares[::-1][:needed], vectors[:, ::-1][:, :needed].T.copy()
+        if squares[-1] > max(CLEAR * squares[0], 1e-280):
+            widths = np.sqrt(squares)
+            return widths, vectors if n > m else vectors / widths[:, None] @ A
+        if n < m:  # LAPACK is quicker on it upright
+            axes, widths, _ = np.linalg.svd(A.T, full_matrices=False)
+            return widths, axes.T
+    fewer = np.linalg.qr(A, "r") if n > 2 * m else A  # the same covariances from far fewer rows
+    return np.linalg.svd(fewer, full_matrices=False)[1:]
 
 
 def pointing_up(P: Array) -> Array:
     """An axis has two ends. Take the one at which its largest loading, or the first such, is +."""
-    largest = (abs(P) >= abs(P).max(axis=0) * (1 - TIE)).argmax(axis=0)
+    sizes = abs(P)
+    largest = (sizes >= sizes.max(axis=0) * (1 - TIE)).argmax(axis=0)
     return np.asarray(P * np.sign(P[largest, range(P.shape[1])]))
 
 
@@ -229,7 +256,8 @@ def pca(
 def analysed(samples: Samples, components: int | None, groups: Positions) -> PCA:
     components = None if components is None else whole_number("components", components, 1)
     X = samples.X
-    steps: tuple[Any, ...] = tuple(analyse(X, components)) if X.shape[1] <= CORNER else ()
+    is_small = X.shape[1] <= CORNER and X.size <= LARGE
+    steps: tuple[Any, ...] = tuple(analyse(X, components)) if is_small else ()
     if not steps or steps[2].eigenvalues[-1] <= 1e-6 * steps[1].total + 1e-20 * np.vdot(X, X):
         steps = tuple(analyse_without_s(X, components))
     run = PCA(steps, samples, groups, *steps)

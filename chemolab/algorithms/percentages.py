@@ -4,6 +4,8 @@ Once they are rounded their sum is no longer quite constant, and a Mahalanobis d
 that wobble for as much as any real difference.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from chemolab.inputs import Samples
@@ -30,7 +32,7 @@ def spare_columns(samples: Samples) -> list[int]:
 def _parts(X: Array) -> np.ndarray | None:
     """Which columns add up to a whole, give or take their rounding."""
     # Among other variables, the parts get equal weights in the sum that comes nearest to 1.
-    weights = np.linalg.lstsq(X, np.ones(len(X)))[0]
+    weights = _nearest_to_1(X)
     usual = weights[(weights * X.mean(axis=0)).argmax()]
     for parts in (np.ones(X.shape[1], dtype=bool), abs(weights - usual) < usual / 2):
         sums = X[:, parts].sum(axis=1)
@@ -39,6 +41,16 @@ def _parts(X: Array) -> np.ndarray | None:
         if miss < widest / 4 and miss <= sum(map(_rounding, X[:, parts].T)) + 1e-9 * whole:
             return parts
     return None
+
+
+def _nearest_to_1(X: Array) -> Array:
+    """By least squares. The normal equations are quicker, if no column follows from others."""
+    if X.size > 10_000:
+        with suppress(np.linalg.LinAlgError):
+            XtX = X.T @ X
+            if (np.linalg.cholesky(XtX).diagonal() ** 2 > 1e-8 * XtX.diagonal().max()).all():
+                return np.linalg.solve(XtX, X.sum(axis=0))
+    return np.linalg.lstsq(X, np.ones(len(X)))[0]
 
 
 def _rounding(x: Array) -> float:

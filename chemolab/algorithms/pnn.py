@@ -16,7 +16,6 @@ from chemolab.algorithms.classifier import (
     Training,
     as_priors,
     as_training,
-    blocks,
     softmax,
     sole_winner,
 )
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
 
 TRIALS = 25  # spreads that leave-one-out chooses among
 NOTHING = -1e300  # stands for log 0, and unlike -∞ can be subtracted from itself
+FAINT = -700  # a kernel with a lower logarithm is slow to work out, and counts for nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ def in_logarithms(x: Array, known: Training, spread: float, priors: Array) -> It
     yield DecisionLayer(densities + np.log(priors), posteriors, int(winner), are_logs=True)
 
 
-def log_kernel(d_squared: Array, spread: float) -> Array:
+def log_kernel(d_squared: Array, spread: float | Array) -> Array:
     """The logarithm of 2^-(d/spread)², which is 1 at d = 0 and ½ at d = spread."""
     with np.errstate(over="ignore"):
         logs: Array = -np.log(2) * d_squared / spread / spread
@@ -104,7 +104,9 @@ def log_kernel(d_squared: Array, spread: float) -> Array:
 def beyond_nearest(d: Array) -> Array:
     """d², less that of the nearest training sample."""
     nearest = d.min(axis=-1, keepdims=True)
-    return np.where(d <= nearest * (1 + TIE), 0, (d - nearest) * (d + nearest))
+    excess: Array = (d - nearest) * (d + nearest)
+    excess[d <= nearest * (1 + TIE)] = 0
+    return excess
 
 
 def log_class_means(logs: Array, classes: Positions) -> Array:
@@ -126,6 +128,34 @@ def bayes(log_densities: Array, log_priors: Array) -> tuple[Array, Positions]:
     return softmax(products), sole_winner(leading)
 
 
+def bayes_for_many(
+    D: Array, classes: Positions, spreads: Sequence[float], log_priors: Array
+) -> tuple[Array, Positions]:
+    """`bayes` by spread, and by row of D. Only a close call needs `log_class_means`."""
+    order, sizes = classes.argsort(stable=True), np.bincount(classes)
+    excess, classes, firsts = (
+        beyond_nearest(D.take(order, 1)),
+        classes[order],
+        sizes.cumsum() - sizes,
+    )
+    K, sums = np.empty_like(excess), np.empty((len(spreads), len(D), len(sizes)))
+    factors = log_kernel(np.ones(1), np.array(spreads)).tolist()
+    farthest = np.max(excess, where=excess < np.inf, initial=0).item()
+    with np.errstate(over="ignore"):
+        for t, factor in enumerate(factors):
+            np.multiply(excess, factor, out=K)
+            if farthest * factor < FAINT:
+                np.maximum(K, FAINT, out=K)
+            np.add.reduceat(np.exp(K, out=K), firsts, axis=1, out=sums[t])
+    means = sums / sizes
+    densities = np.log(means, out=np.full_like(means, NOTHING), where=means > np.exp(FAINT + 1))
+    products = densities + log_priors
+    close = (products >= products.max(axis=-1, keepdims=True) - 1e-6).sum(axis=-1) > 1
+    for t in np.flatnonzero(close.any(axis=1)).tolist():
+        densities[t, close[t]] = log_class_means(log_kernel(excess[close[t]], spreads[t]), classes)
+    return bayes(densities, log_priors)
+
+
 @dataclass(frozen=True, eq=False)
 class Trial(Step):
     """How a spread does when each training sample in turn is left out and classified."""
@@ -139,17 +169,14 @@ def try_spreads(known: Training, spreads: Sequence[float], priors: Array | None)
     """`priors` is None if they follow the classes' sizes."""
     X, codes, sizes = known.samples.X, known.codes, known.sizes
     right, error = np.zeros(len(spreads), dtype=int), np.zeros(len(spreads))
-    for rows in blocks(len(X), len(X)):
-        D, own = pairs.between(X[rows], X), np.eye(len(sizes))[codes[rows]]
+    for rows, D in pairs.in_blocks(X, X):
+        own = np.eye(len(sizes))[codes[rows]]
         np.fill_diagonal(D[:, rows], np.inf)
-        excess = beyond_nearest(D)
         # The means below still count the sample left out, as a kernel of 0; this undoes that.
         weights = sizes if priors is None else priors * sizes / np.maximum(sizes - own, 1)
-        for t, spread in enumerate(spreads):
-            densities = log_class_means(log_kernel(excess, spread), codes)
-            posteriors, winners = bayes(densities, np.log(weights))
-            right[t] += (winners == codes[rows]).sum()
-            error[t] += ((1 - (posteriors * own).sum(axis=1)) ** 2).sum() / len(X)
+        posteriors, winners = bayes_for_many(D, codes, spreads, np.log(weights))
+        right += (winners == codes[rows]).sum(axis=1)
+        error += ((1 - (posteriors * own).sum(axis=2)) ** 2).sum(axis=1) / len(X)
     yield from map(Trial, spreads, right.tolist(), error.tolist())
 
 
@@ -158,10 +185,10 @@ def candidate_spreads(X: Array) -> list[float]:
     distinct, gaps, widest = np.unique(X, axis=0), [], 0.0
     if len(distinct) == 1:
         return [1.0]
-    for rows in blocks(len(distinct), len(distinct)):
-        D = pairs.between(distinct[rows], distinct)
-        gaps.append(np.partition(D, 1)[:, 1])
+    for rows, D in pairs.in_blocks(distinct, distinct):
         widest = max(widest, D.max())
+        np.fill_diagonal(D[:, rows], np.inf)
+        gaps.append(D.min(axis=1))
     spreads = np.geomspace(np.median(np.concatenate(gaps)) / 8, widest, TRIALS)
     return sorted({float(f"{spread:.2g}") for spread in spreads})
 
@@ -197,12 +224,10 @@ class PNN(Classifier[Trial]):
         return ThroughLayers(tuple(steps), self, sample)
 
     def _bayes(self, X: Array) -> tuple[Array, Positions]:
-        known = self.training.samples.X
-        excesses = (
-            beyond_nearest(pairs.between(X[rows], known)) for rows in blocks(len(X), len(known))
-        )
-        means = [log_class_means(log_kernel(e, self.spread), self.training.codes) for e in excesses]
-        return bayes(np.concatenate(means), np.log(self.prior))
+        known, logs = self.training, np.log(self.prior)
+        tables = pairs.in_blocks(X, known.samples.X)
+        found = [bayes_for_many(D, known.codes, [self.spread], logs) for _, D in tables]
+        return np.concatenate([p[0] for p, _ in found]), np.concatenate([w[0] for _, w in found])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from chemolab.algorithms.limits import Yardstick, distance_limit, scatter
 from chemolab.algorithms.pca import principal_axes
+from chemolab.progress import progress
 from chemolab.run import TIE, Array, Positions
+from chemolab.translation import say
 
 ONE_BY_ONE, FOLDS = 100, 10  # of more samples, a tenth are left out at a time
 Axes = tuple[Array, Array, Array]  # the scores' variances; R, which gives scores; P, which rebuilds
@@ -40,8 +42,14 @@ def left_out_distances(X: Array, a: int, refit: Refit, groups: Positions) -> tup
 
 
 def by_pca(X: Array, rows: Positions, a: int) -> Axes:
-    eigenvalues, P = principal_axes(X[rows])
-    return eigenvalues[:a], P[:, :a], P[:, :a]
+    eigenvalues, P = principal_axes(X[rows], a)
+    return eigenvalues, P, P
+
+
+def _counted(refit: Refit, turn: Callable[[], None], X: Array, rows: Positions, a: int) -> Axes:
+    axes = refit(X, rows, a)
+    turn()
+    return axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +70,9 @@ class Region:
         if self.refit is None or not fitted[1].any():
             return fitted
         turned = (self.known - self.known.mean(axis=0)) @ principal_axes(self.known)[1]
-        found = left_out_distances(turned, self.a, self.refit, self.units)  # in fewer columns
+        with progress(dealt(self.units, turned[:, 0], ONE_BY_ONE).max() + 1, say("fold")) as turn:
+            refit = partial(_counted, self.refit, turn)
+            found = left_out_distances(turned, self.a, refit, self.units)  # in fewer columns
         trial = Yardstick(*map(scatter, found))
         # In a designed experiment, leaving a corner out turns the axes away from it.
         return found if np.median(trial.total(*fitted)) <= trial.limit(0.99) else fitted

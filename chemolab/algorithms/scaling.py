@@ -21,6 +21,8 @@ from chemolab.translation import later, say
 if TYPE_CHECKING:
     import pandas as pd
 
+PIECE = 50_000  # numbers, which stay in the processor's cache
+
 
 def is_constant(x: Array) -> bool:
     """Equal but for floating-point noise, however small the unit."""
@@ -58,10 +60,11 @@ def standardise(x: Array) -> Standardised:
 
 
 def mean_and_s(X: Array) -> tuple[Array, Array]:
-    """What `standardise` finds, for every column at once and to the last bit."""
-    X = np.asfortranarray(X)  # so each column is added up in the same order
-    squares = X - (mean := X.mean(axis=0))
-    s = np.sqrt(np.square(squares, out=squares).sum(axis=0) / (len(X) - 1))
+    """What `standardise` finds, for every column at once."""
+    if X.size < PIECE:  # each column is then added up in the same order, to the same last bit
+        X = np.asfortranarray(X)
+    mean, pieces = X.mean(axis=0), np.array_split(X, min(X.size // PIECE + 1, len(X)))
+    s = np.sqrt(sum(((piece - mean) ** 2).sum(axis=0) for piece in pieces) / (len(X) - 1))
     doubtful = np.flatnonzero(s <= 1e-12 * abs(mean))
     s[doubtful[constants(X[:, doubtful])]] = 0
     return mean, s

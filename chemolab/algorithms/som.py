@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,8 +31,8 @@ MOST_UNITS = 2_500
 LAST_RADIUS, LAST_SHARE = 0.5, 0.04  # where the radius ends, and what is left of the rate
 
 
-def compete(W: Array, x: Array) -> tuple[Array, int]:
-    gaps = x - W
+def compete(W: Array, x: Array, gaps: Array | None = None) -> tuple[Array, int]:
+    gaps = np.subtract(x, W, out=gaps)
     squares = np.einsum("uk,uk->u", gaps, gaps)
     return squares, int(squares.argmin())
 
@@ -64,6 +65,18 @@ def organise(
         new_W = W + (rate * h)[:, None] * (X[i] - W)
         yield (step := Presented(i, rate, radius, W, squares, winner, h, new_W))
         W = step.new_W
+
+
+def organise_in_place(
+    X: Array, W: Array, places: Array, turns: Iterator[tuple[int, float, float]]
+) -> Iterator[tuple[float, float, float]]:
+    """`organise` with no record but the rate, the radius and the winner's distance."""
+    gaps = np.empty_like(W)
+    for i, rate, radius in turns:
+        squares, winner = compete(W, X[i], gaps)
+        gaps *= (rate * neighbourhood(places, winner, radius))[:, None]
+        W += gaps
+        yield rate, radius, squares.item(winner) ** 0.5
 
 
 def schedule(
@@ -202,19 +215,18 @@ def _logged(
     rng: np.random.Generator | None,
 ) -> Turns[Map]:
     X, places = samples.X, np.indices(size, dtype=float).reshape(2, -1).T
-    first: list[Step] = []
+    plan = partial(schedule, len(X), epochs, rate, radius)
+    shown = organise(X, W, places, islice(plan(deepcopy(rng)), IN_FULL))
+    first = [Stage(step, name) for step in shown for name in ("winner", "neighbourhood", "move")]
     marks, snapshots, log = milestones(epochs), {0: read_only(W)}, np.zeros((epochs, 3))
-    turns, total = schedule(len(X), epochs, rate, radius, deepcopy(rng)), 0.0
-    for count, step in enumerate(organise(X, W, places, turns), 1):
-        if count <= IN_FULL:
-            first += [Stage(step, name) for name in ("winner", "neighbourhood", "move")]
-        total += step.squares[step.winner] ** 0.5
+    W, total = np.array(W, order="C"), 0.0
+    for count, (*now, d) in enumerate(organise_in_place(X, W, places, plan(deepcopy(rng))), 1):
+        total += d
         epoch, into_next = divmod(count, len(X))
         if not into_next:
-            log[epoch - 1] = step.rate, step.radius, total / len(X)
-            total = 0
+            log[epoch - 1], total = (*now, total / len(X)), 0
             if epoch in marks:
-                snapshots[epoch] = step.new_W
+                snapshots[epoch] = read_only(W)
         yield None if into_next else str
     rest = range(len(first) // 3 // len(X) + 1, epochs + 1)
     steps = then_epochs(first, rest, partial(_epoch, log, snapshots))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from chemolab.algorithms.roles import Role, method
 from chemolab.checks import InputError, real_number, whole_number
 from chemolab.inputs import Samples, Table
 from chemolab.labelled import counted, frame, is_frame, is_series
+from chemolab.progress import watched
 from chemolab.run import TIE, Array, Positions, Step
 from chemolab.translation import say
 
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TOLERANCE = 1e-8  # of a variable's sum of squares; with less left, LDA would divide by nothing
+_DEVIATIONS: WeakKeyDictionary[Training, tuple[Array, Array, Array]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,27 +75,44 @@ def select(known: Training, enter: float, remove: float, most: int) -> Iterator[
 
 def examine(known: Training, selected: Sequence[int]) -> Tests:
     X, classes = known.samples.X, len(known.labels)
-    units = per_spread(X)
-    within = (X - class_means(X, known.codes)[known.codes]) * units
-    W = unexplained(within, selected)
-    T = unexplained((X - X.mean(axis=0)) * units, selected)
-    inside = np.isin(range(len(W)), selected)
+    units, within, overall = deviations_of(known)
+    W, inverse, along = unexplained(within, selected)
+    T, slopes = unexplained(overall, selected)[0], inverse @ along
+    inside = np.bincount(np.array(selected, int), minlength=len(W)) > 0
     freedom = len(X) - classes - len(selected) + inside
     with np.errstate(divide="ignore", invalid="ignore"):
         F = (T - W).clip(0) / (classes - 1) / (W / freedom)
         # The least that would be left of it, or of a selected variable, if it entered.
-        slopes = np.linalg.lstsq(within[:, selected], within)[0]
-        left = np.vstack([W, 1 / (1 / W[[*selected], None] + slopes**2 / W)]).min(axis=0)
+        slopes *= slopes / W
+        slopes += 1 / W[[*selected], None]
+        left = np.minimum(W, 1 / slopes.max(axis=0, initial=0))
         F[~((left >= TOLERANCE) & (freedom > 0)) & ~inside] = np.nan
         return Tests(tuple(selected), W / units**2, T / units**2, freedom, F)
 
 
-def unexplained(deviations: Array, selected: Sequence[int]) -> Array:
-    """Each column's sum of squares after regression on the selected columns, itself apart."""
+def deviations_of(known: Training) -> tuple[Array, Array, Array]:
+    """The variables' units; and in those, the deviations from the class's mean and from all."""
+    if known not in _DEVIATIONS:
+        X, units = known.samples.X, per_spread(known.samples.X)
+        means = class_means(X, known.codes)[known.codes], X.mean(axis=0)
+        within, overall = (np.ascontiguousarray((X - mean) * units) for mean in means)
+        _DEVIATIONS[known] = units, within, overall
+    return _DEVIATIONS[known]
+
+
+def unexplained(deviations: Array, selected: Sequence[int]) -> tuple[Array, Array, Array]:
+    """Each column's sum of squares after regression on the selected columns, itself apart.
+
+    And two factors, whose product is the slopes of those regressions.
+    """
     Q, R = np.linalg.qr(deviations[:, selected])
-    squares = ((deviations - Q @ (Q.T @ deviations)) ** 2).sum(axis=0)
-    squares[[*selected]] = 1 / (np.linalg.inv(R) ** 2).sum(axis=1)
-    return np.asarray(squares)
+    inverse, along = np.linalg.inv(R), Q.T @ deviations
+    whole = np.einsum("ik,ik->k", deviations, deviations)
+    squares = whole - np.einsum("ak,ak->k", along, along)
+    slight = np.flatnonzero(squares < 1e-3 * whole)  # there the difference has lost figures
+    squares[slight] = ((deviations[:, slight] - Q @ along[:, slight]) ** 2).sum(axis=0)
+    squares[[*selected]] = 1 / (inverse**2).sum(axis=1)
+    return squares, inverse, along
 
 
 def candidates(tests: Tests) -> tuple[int | None, int | None]:
@@ -183,7 +203,9 @@ def stepwise(
     first = examine(known, [])
     if (fixed := np.flatnonzero(np.isnan(first.F) & (first.T > 0))).size:
         _lda_on(known, [fixed[0]], priors)  # which refuses this variable, and says why
-    steps = tuple(select(known, enter, remove, most))
+    steps = tuple(
+        watched(select(known, enter, remove, most), min(most, *known.samples.X.shape), say("step"))
+    )
     columns: list[int] = []
     for step in steps:
         columns.append(step.variable) if step.enters else columns.remove(step.variable)
