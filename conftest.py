@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 # Without bytecode, each of the hundred Pythons that they start would take 2 s longer.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+gc.set_threshold(50_000)  # the tests keep thousands of questions, which it would search often
 os.environ["TQDM_DISABLE"] = "1"  # on a busy machine, a bar would count as a cell's output
 
 

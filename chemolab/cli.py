@@ -3,6 +3,7 @@
 The help is translated on import, here and in solve_command: a command keeps one language.
 """
 
+import gc
 import json
 import os
 import re
@@ -64,6 +65,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
     help=say("Pattern recognition for chemometrics, with every calculation showing its work.")
 )
 def main() -> None:
+    gc.set_threshold(50_000)  # or it searches again and again through marks that must be kept
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # redirected on Windows, it has no "−" or "₁"
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,12 +1,16 @@
 """The course in another language, made from the English notebooks and a catalogue."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from copy import deepcopy
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from chemolab.translation import read_catalogue
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 
 def passages(notebook: NotebookNode) -> Iterator[tuple[str, str]]:

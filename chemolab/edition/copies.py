@@ -10,8 +10,6 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import nbformat
-
 from chemolab.checks import listed
 from chemolab.edition import translated
 from chemolab.edition.fingerprint import fingerprint
@@ -118,6 +116,8 @@ def _is_clone(course: Path, folder: Path) -> bool:
 
 
 def _files(course: Path, code: str) -> Iterator[tuple[str, bytes]]:
+    import nbformat  # it takes most of a second, which assign and exam need not wait
+
     for pattern in (*NOTEBOOKS, f"{HOMEWORK}/*.*") if code == "en" else NOTEBOOKS:
         for path in sorted(course.glob(pattern)):
             name = path.relative_to(course).as_posix()

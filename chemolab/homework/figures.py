@@ -43,7 +43,7 @@ def tree_lines(question: Question) -> dict[str, Any]:
     )
     tips = {frozenset([i]): (30 + 50 * k, 140) for k, i in enumerate(leaves)}
     names = [(x, run.samples.names[i]) for (i,), (x, _) in tips.items()]
-    joins, top = [], max(height for _, height in merges)
+    joins, top = [], max(height for _, height in merges) or 1
     for members, height in merges:
         below = sorted(tips.pop(part) for part in list(tips) if part <= members)
         x, y = (below[0][0] + below[-1][0]) // 2, round(140 - 120 * height / top)

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from string import ascii_uppercase
 
+from markupsafe import Markup
+
 from chemolab.display.paper import Paper, Picture, Piece, Room, Section, Step
 from chemolab.explain.frame import Cell, Formula, Grid, Sentence
 from chemolab.explain.story import story_of
 from chemolab.homework import figures
 from chemolab.homework.key import Student
-from chemolab.homework.pages import FOR_SPARE, FOR_TABLES, first_line, model_answer, worth
+from chemolab.homework.pages import FOR_SPARE, FOR_TABLES, first_line, model_answer, page, worth
 from chemolab.homework.plan import Item, Plan
 from chemolab.practice.feedback import key_in_words
 from chemolab.practice.number_parts import Numbers, Triangle
@@ -67,8 +69,12 @@ def answered(item: Item, question: Question | None, for_exam: bool = False) -> S
     pieces += _steps([*question.parts.values()], marks(question, item.points))
     if question.setting.ends_on_tree:
         pieces.append(Sentence(say("The dendrogram. Its marks are those of the heights.")))
-        png = figures.tree(question, 200 if for_exam else 80)
-        pieces.append(Picture(png, say("The finished tree"), 9))
+        if for_exam:
+            pieces.append(Picture(figures.tree(question, 200), say("The finished tree"), 9))
+        else:  # a class's keys are only a page, and matplotlib would take seconds over them
+            pieces.append(
+                Sentence(Markup(page("key_tree.html", tree=figures.tree_lines(question))))
+            )
     return _section(item, pieces)
 
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Timer
 from typing import Any, NamedTuple
 
 import numpy
@@ -88,17 +89,25 @@ class Sandbox:
                 rules.write(call_filter(platform.machine()))
                 rules.seek(0)
                 command = [*self.walls, "--seccomp", str(rules.fileno()), *command]
-            with suppress(subprocess.TimeoutExpired, OSError):
-                subprocess.run(
+            with (
+                suppress(OSError),
+                subprocess.Popen(
                     command,
-                    input=json.dumps(order).encode(),
+                    stdin=subprocess.PIPE,
                     stdout=output,
                     stderr=errors,
                     cwd=empty,
                     env=ONE_THREAD if self.walls else {**os.environ, **ONE_THREAD},
                     pass_fds=[rules.fileno()] if self.walls else [],
-                    timeout=WALL_SECONDS,
-                )
+                ) as process,
+            ):
+                # Waiting with a timeout polls, and would oversleep by half of a usual run.
+                (alarm := Timer(WALL_SECONDS, process.kill)).start()
+                try:
+                    process.communicate(json.dumps(order).encode())
+                finally:
+                    process.kill()
+                    alarm.cancel()
             output.seek(0)
             lines = output.read(OUTPUT).splitlines()
             if lines[:1] != [b"next"]:  # so no code of the student's has run, or written this

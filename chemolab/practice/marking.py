@@ -165,7 +165,8 @@ def _mark_parts(
 ) -> Iterator[PartMark]:
     """Errors are carried forward for as long as the attempt is `trusted`."""
     # A student may go on from what they wrote down, or from the unrounded number behind it.
-    as_written, unrounded = Walk(topic, problem), Walk(topic, problem)
+    as_written = unrounded = Walk(topic, problem)  # one walk, until their numbers differ
+    is_one = True
     earned, slips, nudged = 0, 0, False
     while part := as_written.part:
         if not (unrounded.part and unrounded.part.name == part.name):
@@ -202,6 +203,8 @@ def _mark_parts(
                 for o, m in zip(own, exact.cells(meant), strict=True)
             ]
         nudged |= nudge != 0 and "wrong" in verdicts
+        if is_one and followed and behind != own:
+            unrounded, is_one = as_written.copy(), False
         as_written.go_on(part.whole(own) if followed else part.right)
         if unrounded is not as_written:
             unrounded.go_on(exact.whole(behind) if followed else part.right)

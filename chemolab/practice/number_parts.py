@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
+from math import copysign
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class Numbers(Part):
     idle: Any = None  # the value before this step, which would end the work if it were kept
 
     def cells(self, value: Any) -> Cells:
-        return [float(x) for x in np.ravel(value)]
+        return [*map(float, np.asarray(value).ravel().tolist())]
 
     def whole(self, cells: Cells) -> Any:
         return np.array(cells) if np.ndim(self.right) else cells[0]
@@ -115,7 +116,7 @@ class Numbers(Part):
         return cell if cell == round(cell) else cell + way * 0.5 * 10.0**-self.places
 
     def rounded(self, x: float) -> float:
-        x = round(x + 1e-12 * np.sign(x).item(), self.places)  # halves go up, as on paper
+        x = round(x + copysign(1e-12, x), self.places)  # halves go up, as on paper
         return int(x) if x == int(x) else x
 
     def written(self, value: Any) -> Any:
@@ -128,10 +129,14 @@ class Numbers(Part):
         return bool(min(targets) - slack <= given <= max(targets) + slack)
 
     def may_round_to(self, i: int, given: Any, *targets: Any) -> bool:
+        if self.agrees(given, *targets):
+            return True
         low = either_way(min(targets), self.places)[0]
         high = either_way(max(targets), self.places)[1]
-        if self.agrees(given, *targets) or low <= given <= high:
+        if low <= given <= high:
             return True
+        if self.working is None:
+            return False
         # One more in the last place allows for working in another order.
         slack, back = 1.6 * 10.0**-self.places, given - self._shifts[:, i]
         return bool(((min(targets) - slack <= back) & (back <= max(targets) + slack)).any())
@@ -140,8 +145,7 @@ class Numbers(Part):
     def _shifts(self) -> Array:
         """A row for each way of rounding the working: how far it moves each cell."""
         count = len(self.cells(self.right))
-        if self.working is None:
-            return np.empty((0, count))
+        assert self.working is not None
         exact, *others = map(self.cells, outcomes(self.working, max(self.places, Numbers.places)))
         return np.reshape(others, (-1, count)) - exact
 
@@ -168,7 +172,8 @@ class Triangle(Numbers):
 
     def whole(self, cells: Cells) -> Any:
         D = np.zeros((len(self.columns), len(self.columns)))
-        D[np.tril_indices(len(D), -1)] = cells
+        for pair, cell in zip(self._pairs, cells, strict=True):
+            D[pair] = cell
         return D + D.T
 
     @cached_property

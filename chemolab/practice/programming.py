@@ -56,7 +56,10 @@ def agrees(result: Any, expected: Any) -> bool:
         numeric = values.dtype.kind in "iuf" and values.shape == np.shape(expected)
     except ValueError:  # ragged
         return False
-    return numeric and bool(np.allclose(values, expected, rtol=1e-9, atol=1e-9))
+    if not numeric:
+        return False
+    # np.allclose, in a quarter of the time: a class's homework makes tens of thousands of calls.
+    return bool((abs(values.astype(float) - expected) <= 1e-9 + 1e-9 * np.abs(expected)).all())
 
 
 def passed(count: int) -> Check:

@@ -5,6 +5,7 @@ student's own, it yields what follows from them. That is all there is to carryin
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -72,6 +73,7 @@ class Walk:
     """One pass through a topic's parts."""
 
     def __init__(self, topic: Topic, problem: Problem, on_paper: bool = False) -> None:
+        self._start, self._sent = (topic, problem, on_paper), list[Any]()
         self._steps = topic.steps(**{k: v for k, v in problem.items() if k.isidentifier()})
         setting = next(self._steps)
         assert isinstance(setting, Setting)
@@ -82,7 +84,14 @@ class Walk:
         self.setting, self.part = setting, next_part(self._steps, None)
 
     def go_on(self, value: Any) -> None:
+        self._sent.append(copy(value))  # a topic may change an array that it is sent
         self.part = next_part(self._steps, value)
+
+    def copy(self) -> "Walk":
+        other = Walk(*self._start)
+        for value in self._sent:
+            other.go_on(copy(value))
+        return other
 
     def rightly(self) -> Iterator[Part]:
         """The parts, each going on from the right answer to the one before."""

@@ -120,6 +120,14 @@ def test_two_commands_at_once(scaling):
     assert (scaling.folder / "key.json").read_bytes() == before
 
 
+def test_a_printed_key_has_the_tree_with_its_heights(room):
+    room.assign(plan("single_linkage"), ["1"])
+    page = (room.folder / "print/keys.html").read_text("utf-8")
+    (tree,) = re.findall(r'<svg[^>]*"The finished tree".*?</svg>', page, re.DOTALL)
+    written = [*map(str, room.question("1").key["heights"]), *"ABCDE"]
+    assert sorted(re.findall(r">([^<]*)</text>", tree)) == sorted(written)
+
+
 def test_what_a_killed_command_left_is_cleared_away(scaling):
     (scaling.folder / ".draft-0123abcd/feedback").mkdir(parents=True)
     (scaling.folder / "students/.draft-0123abcd").touch()
