@@ -73,13 +73,17 @@ def test_a_second_build_runs_what_has_changed_and_gives_what_a_whole_one_does(le
     (tmp_path / "data.txt").write_text("old data")
     assert "run: 3. Kept from the last time: 0." in command(*arguments).output
 
-    lesson("1.ipynb", "# New prose", "import sys\nprint('private', file=sys.stderr)")
+    lesson("1.ipynb", "# New prose ![](1.png)", "import sys\nprint('private', file=sys.stderr)")
+    (tmp_path / "notebooks/1.png").write_bytes(b"old picture")
     (tmp_path / "notebooks/3.ipynb").unlink()
     assert "run: 0. Kept from the last time: 2." in command(*arguments).output
-    assert len([*tmp_path.glob("cache/runs/*")]) == 2
+    assert len([*tmp_path.glob("cache/runs/*.run.json")]) == 2
     (tmp_path / "data.txt").write_text("new data")
+    (tmp_path / "notebooks/1.png").write_bytes(b"new picture")
     assert "run: 1." in command(*arguments).output
-    assert "run: 2." in command("site", tmp_path / "whole", *arguments[2:], "--fresh").output
+    assert "run: 2." in command(*arguments, "--fresh").output
+    shutil.rmtree(tmp_path / "cache")
+    assert "run: 2." in command("site", tmp_path / "whole", *arguments[2:]).output
     assert files_in(tmp_path / "out") == files_in(tmp_path / "whole")
     assert {path.name for path in files_in(tmp_path / "out")} == {
         *("index.html", "search.js", "notebooks", "1.html", "2.html")

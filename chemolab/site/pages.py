@@ -8,6 +8,7 @@ from chemolab.display.html import TEMPLATES, asset
 from chemolab.practice import known_mistakes
 from chemolab.site.contents import parts
 from chemolab.site.page import Page
+from chemolab.site.runs import rendered
 from chemolab.site.templates import OWN_ASSETS, render
 from chemolab.translation import LANGUAGES
 
@@ -25,7 +26,7 @@ def _switch(pages: list[Page], language: str, address: str) -> list[tuple[str, s
     return [(code, LANGUAGES[code], within(code) + address) for code in sorted(others)]
 
 
-def lesson_page(page: Page, pages: list[Page], runtime: list[str]) -> str:
+def _cells(page: Page) -> str:
     exporter = HTMLExporter(
         template_name="base",
         template_file="cells.html.j2",
@@ -37,6 +38,10 @@ def lesson_page(page: Page, pages: list[Page], runtime: list[str]) -> str:
         say=TEMPLATES.globals["say"], needs_python=needs_python, prose=[*page.prose]
     )
     body, _ = exporter.from_notebook_node(page.notebook)
+    return body.replace(f"<style>{asset('style.css')}</style>", "")  # the page has it
+
+
+def lesson_page(page: Page, pages: list[Page], runtime: list[str]) -> str:
     alike = [
         None,
         *(other for other in pages if (other.part, other.language) == (page.part, page.language)),
@@ -47,7 +52,7 @@ def lesson_page(page: Page, pages: list[Page], runtime: list[str]) -> str:
     return _render(
         "lesson.html",
         page=page,
-        body=Markup(body.replace(f"<style>{asset('style.css')}</style>", "")),  # the page has it
+        body=Markup(rendered(page, _cells)),
         runtime=[top + name for name in runtime if page.topics],
         top=top,
         switch=_switch(pages, page.language, page.address),

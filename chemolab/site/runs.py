@@ -1,7 +1,7 @@
 """Running a notebook, and keeping its outputs for as long as another run would give the same.
 
 They are kept in the user's cache, since they hold more than a page shows. A file has a line of JSON
-that says what the run rests on, and another with the outputs.
+that says what they rest on, and another with the outputs, or with their HTML.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -16,6 +17,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
+from typing import Any
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -44,17 +46,27 @@ UNREADABLE = (OSError, ValueError, LookupError, TypeError)
 
 def restore(page: Page) -> bool:
     """Gives the notebook the outputs of its last run, if nothing has changed that they rest on."""
-    if not page.code:
-        return True
-    with suppress(*UNREADABLE), _place(page).open("rb") as kept:
-        grounds = json.loads(kept.readline())
-        if grounds["key"] == _key(page) and _stand(grounds["notes"]):
-            language, outputs = json.loads(kept.readline())
-            page.notebook.metadata.language_info = nbformat.from_dict(language)
-            for cell, each in zip(page.code, outputs, strict=True):
-                cell.outputs = nbformat.from_dict(each)
-            return True
-    return False
+    if kept := _recall(page, "run", _key(page)):
+        page.notebook.metadata.language_info, outputs = nbformat.from_dict(kept)
+        for cell, each in zip(page.code, outputs, strict=True):
+            cell.outputs = each
+    return bool(kept) or not page.code
+
+
+def rendered(page: Page, render: Callable[[Page], str]) -> str:
+    """The cells as HTML, which would be most of the time of a build that runs nothing."""
+    cells = [
+        (c.cell_type, c.source, {**c.metadata, "execution": None}, c.get("outputs"))
+        for c in page.notebook.cells
+    ]
+    # As HTML, since that holds the pictures that they name.
+    shown = [
+        page.as_html(each["text/markdown"]) for each in page.outputs if "text/markdown" in each
+    ]
+    key = _digest(_installed(), json.dumps([cells, page.prose, shown], sort_keys=True))
+    if not (html := _recall(page, "html", key)):
+        _keep(page, "html", key, [], html := render(page))
+    return str(html)
 
 
 def run(page: Page, stop: Event | None = None) -> None:
@@ -65,10 +77,22 @@ def run(page: Page, stop: Event | None = None) -> None:
     with TemporaryDirectory() as scratch:
         asyncio.run(_execute(page, heard := Path(scratch, "notes"), stop or Event()))
         notes += map(json.loads, heard.read_text().splitlines())
-    grounds = {"notebook": str(page.path.absolute()), "key": _key(page), "notes": notes}
     outputs = [page.notebook.metadata.get("language_info", {}), [c.outputs for c in page.code]]
+    _keep(page, "run", _key(page), notes, outputs)
+
+
+def _keep(page: Page, what: str, key: str, notes: list[list[str]], value: object) -> None:
+    grounds = {"notebook": str(page.path.absolute()), "key": key, "notes": notes}
     with suppress(OSError):  # with no cache, the next build is a whole one
-        write_whole(_place(page), f"{json.dumps(grounds)}\n{json.dumps(outputs)}".encode())
+        write_whole(_place(page, what), f"{json.dumps(grounds)}\n{json.dumps(value)}".encode())
+
+
+def _recall(page: Page, what: str, key: str) -> Any:
+    with suppress(*UNREADABLE), _place(page, what).open("rb") as kept:
+        grounds = json.loads(kept.readline())
+        if grounds["key"] == key and _stand(grounds["notes"]):
+            return json.loads(kept.readline())
+    return None
 
 
 def forget_the_gone() -> None:
@@ -89,8 +113,8 @@ def _stand(notes: list[list[str]]) -> bool:
     )
 
 
-def _place(page: Page) -> Path:
-    return cache_folder() / "runs" / f"{_digest(page.path.absolute(), page.language)}.json"
+def _place(page: Page, what: str) -> Path:
+    return cache_folder() / "runs" / f"{_digest(page.path.absolute(), page.language)}.{what}.json"
 
 
 def _key(page: Page) -> str:

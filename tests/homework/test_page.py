@@ -47,6 +47,7 @@ def test_the_page_names_nobody(room):
     page = (room.folder / "homework.html").read_text("utf-8")
     for secret in [*names, *names.values(), *read_key(room.folder).by_paper]:
         assert secret.lower() not in page.lower()
+    page = page.replace("http://www.w3.org/1998/Math/MathML", "")  # a name, and never fetched
     assert not re.search(r"https?:|\bsrc=|G[78]\b.?<", page)
 
 
