@@ -82,8 +82,8 @@ def _resumed(work: "partial[Any]", items: Sequence[Any], unit: str) -> Iterator[
             job.done, _WAITING[work.func] = meter.done, (key, job)
             raise Interrupted(
                 say(
-                    "Interrupted at {unit} {number:,} of {total:,}. Make the same call again to go "
-                    "on from there.",
+                    "Interrupted at {unit} {number:,} of {total:,}. Make the same call again, "
+                    "without restarting Python, to go on from there.",
                     unit=unit,
                     number=min(meter.done + 1, meter.total),
                     total=meter.total,

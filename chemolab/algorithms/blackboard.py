@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chemolab.algorithms.tree import Cluster
-from chemolab.run import TIE, Array
+from chemolab.run import TIE, Array, frozen
 
 
 class Minimum(NamedTuple):
@@ -29,7 +29,9 @@ class Blackboard:
         self.clusters = {row: Cluster(row + 1, row) for row in range(len(D))}
         self._formed = len(D)
         self.sizes = np.ones(len(D))
-        self._floor = D.min(axis=1)
+        self._record = frozen(D.view())
+        self._nearest = (nearest := D.argmin(axis=1)).tolist()  # where each floor was found
+        self._floor = D[np.arange(len(D)), nearest]
         self._rubbed_out = np.zeros(len(D))  # infinite where a column is gone
         self._standing = np.ones(len(D), dtype=bool)
 
@@ -38,13 +40,13 @@ class Blackboard:
         while True:
             p = int(self._floor.argmin())
             floor = self._floor.item(p)
-            limit = floor * (1 + TIE)
-            candidates = (self._floor <= limit).nonzero()[0]
-            if len(candidates) == 2 and self.table.item(*(pair := candidates.tolist())) == floor:
-                return Minimum(floor, [pair], False, False)
-            self._reread(p)
-            if self._floor.item(p) == floor:
+            if self._standing[q := self._nearest[p]] and self.table.item(p, q) == floor:
                 break
+            self._reread(p)
+        limit = floor * (1 + TIE)
+        candidates = (self._floor <= limit).nonzero()[0]
+        if len(candidates) == 2:  # which can only be p and q
+            return Minimum(floor, [candidates.tolist()], False, False)
         if not together:
             return self._first_pair(candidates, floor, limit)
         sets = self._connected(candidates, limit)
@@ -59,25 +61,28 @@ class Blackboard:
             self._standing[q] = False
             self.sizes[r] += self.sizes[q]
         # Nothing writes in a rubbed-out row again, so the record is kept there, at no cost.
-        np.add(row, self._rubbed_out, out=self.table[q])
-        row = self.table[q, :]
+        row = np.add(row, self._rubbed_out, self.table[q])
         row[r] = np.inf
-        row.setflags(write=False)
         # Columns are slow to write.
-        changed = ((row != self.table[r]) & self._standing).nonzero()[0]
-        self.table[r] = row
+        old_row = self.table[r]
+        changed = ((row != old_row) & self._standing).nonzero()[0]
+        old_row[:] = row
         self.table[:, r][changed] = row[changed]
         np.minimum(self._floor, row, out=self._floor)
-        self._floor[r] = row[row.argmin()]
+        self._set_floor(r, row)
         self._formed += 1
         old = tuple(map(self.clusters.pop, parts))
-        self.clusters[r] = Cluster(self._formed, r, int(self.sizes.item(r)), height, old, row)
-        return self.clusters[r]
+        size = int(self.sizes.item(r))
+        self.clusters[r] = new = Cluster(self._formed, r, size, height, old, self._record[q])
+        return new
 
     def _reread(self, p: int) -> None:
         """Raise the floor of row p to its smallest entry."""
-        row = self.table[p] + self._rubbed_out
-        self._floor[p] = row[row.argmin()]  # quicker than min() on so short a row
+        self._set_floor(p, self.table[p] + self._rubbed_out)
+
+    def _set_floor(self, p: int, row: Array) -> None:
+        self._nearest[p] = q = int(row.argmin())
+        self._floor[p] = row.item(q)
 
     def _partners(self, p: int, limit: float) -> np.ndarray:
         return np.flatnonzero(self.table[p] + self._rubbed_out <= limit)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 
-from chemolab.algorithms.pairs import blocks as blocks
 from chemolab.algorithms.preparation import Scale, as_unknowns, prepared
 from chemolab.algorithms.roles import plain_call
 from chemolab.checks import InputError, as_typed, choice, listed, real_number

@@ -20,7 +20,7 @@ from chemolab.labelled import Names, counted, frame, is_frame, is_list, series
 from chemolab.progress import watched
 from chemolab.resuming import in_turn
 from chemolab.run import TIE, Array, Positions, Run, Step
-from chemolab.translation import later, say, say_count
+from chemolab.translation import later, say, say_count, say_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,11 +143,13 @@ def best_start(
     X: Array, k: int, starts: int, rng: np.random.Generator
 ) -> tuple[list[int], Assigned, Array]:
     """The rows that it starts from, where it ends, and the W of every start."""
-    drawn = [plus_plus(X, k, rng) for _ in watched(range(starts), starts, say("block"))]
+    drawn = [
+        plus_plus(X, k, rng) for _ in watched(range(starts), starts, say_in("k-means", "start"))
+    ]
     if X.size <= pairs.FEW:
         ends = [ending(X, rows) for rows in drawn]
     else:
-        size = max(pairs.BLOCK * min(X.shape[1] // 8 + 1, 20) // (k * sum(X.shape)), 1)
+        size = max(pairs.BLOCK * min(X.shape[1] // 4 + 2, 40) // (k * sum(X.shape)), 1)
         lots = [drawn[first : first + size] for first in range(0, starts, size)]
         ends = [*chain(*in_turn(partial(endings, pairs.Cloud(X)), lots, say("block")))]
     W = np.array([end.W for end in ends])

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chemolab.algorithms.classifier import UNDECIDED, Classifier, Labels, as_training, blocks
+from chemolab.algorithms.classifier import UNDECIDED, Classifier, Labels, as_training
+from chemolab.algorithms.pairs import blocks
 from chemolab.algorithms.preparation import Scale
 from chemolab.algorithms.roles import Role, method
 from chemolab.algorithms.scaling import standardised
 from chemolab.checks import InputError, listed, positive_number, whole_number
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples
 from chemolab.labelled import series
+from chemolab.progress import watched
 from chemolab.run import Array, Positions, Run, Step, read_only
 from chemolab.translation import say
 
@@ -176,13 +178,15 @@ def learning_machine(
 
     steps: list[Presentation] = []
     seen, separable, cycled = set(), None, False
-    for step in train(Y, signs.tolist(), as_start(start, X.shape[1]), rate):
+    most = passes or USUAL_LIMIT // len(X)
+    presented = train(Y, signs.tolist(), as_start(start, X.shape[1]), rate)
+    for step in watched(presented, most * len(X), say("step")):
         if step.pattern == 0:
             done = len(steps) // len(X)
             if done == PATIENCE and passes is None:
                 separable = is_separable(X, signs)
             cycled = step.alpha.tobytes() in seen
-            if cycled or separable is False or done == (passes or USUAL_LIMIT // len(X)):
+            if cycled or separable is False or done == most:
                 break
             seen.add(step.alpha.tobytes())
         steps.append(step)

@@ -10,7 +10,7 @@ from chemolab.run import TIE, Array, Positions
 from chemolab.translation import say
 
 FEW = 4_000  # differences, up to which NumPy is as quick
-BLOCK = 100_000  # numbers worked on at once, which bounds the memory of a prediction
+BLOCK = 50_000  # numbers worked on at once, which bounds the memory of a prediction
 MANY = 2_000_000  # differences, from which products of matrices are quicker
 CLOSE = 1e-3  # of a sample's squared length: in a smaller d², products would lose three figures
 

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chemolab.algorithms import pairs
-from chemolab.algorithms.classifier import blocks
 from chemolab.algorithms.epochs import MOST_EPOCHS, milestones, then_epochs
 from chemolab.algorithms.preparation import Scale, as_unknowns, prepared
 from chemolab.algorithms.roles import Role, method, plain_call
@@ -136,7 +135,7 @@ class Map(Run[Step]):
         """The winning unit of each sample, or of new ones: where it is, and how far off."""
         samples = self.samples if new is None else as_unknowns(new, self.samples)
         winners, d = np.zeros(len(samples), dtype=int), np.zeros(len(samples))
-        for rows in blocks(len(samples), len(self.W)):
+        for rows in pairs.blocks(len(samples), len(self.W)):
             D = pairs.between(samples.X[rows], self.W)
             winners[rows], d[rows] = D.argmin(axis=1), D.min(axis=1)
         row, column = self.places[winners].T + 1

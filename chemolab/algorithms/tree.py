@@ -14,6 +14,7 @@ from chemolab.algorithms.metrics import Metric
 from chemolab.checks import InputError, listed, real_number, whole_number
 from chemolab.inputs import Samples
 from chemolab.labelled import frame, series
+from chemolab.progress import watched
 from chemolab.run import TIE, Array, Positions, Run, Step
 from chemolab.translation import later, say
 
@@ -62,6 +63,9 @@ class MergeStep(Step):
     merges: tuple[Cluster, ...]
     tied: bool  # several entries share that minimum
     contested: bool  # a cluster that merges is in more than one of them
+
+    def __post_init__(self) -> None:
+        """It holds no array to be copied, and there are thousands of it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -194,7 +198,7 @@ class Clustering(Run[MergeStep]):
         """W of each merge: Σ d² over its pairs / its size, which for Euclid is Σ |x - mean|²."""
         W: dict[Cluster, float] = {}
         members: dict[Cluster, Positions] = {}
-        for merge in self.merges:
+        for merge in watched(self.merges, len(self.merges), say("step")):
             squares = sum(W.get(part, 0.0) * part.size for part in merge.parts)
             largest, *others = sorted(merge.parts, key=lambda part: -part.size)
             rows = members.pop(largest, np.array([largest.first]))

@@ -26,4 +26,4 @@ def main():
         peer = partial(PLSRegression(15, scale=False).fit, X, y)
         race(f"PLS, 15 components, {name}, against scikit-learn", partial(cl.pls, X, y, 15), peer)
         what = f"its leave-one-out RMSECV curve, {name}, against a loop of `cross_val_predict`"
-        race(what, lambda X=X, y=y: cl.pls(X, y, 15).errors(), curve, rounds=1)
+        race(what, lambda X=X, y=y: cl.pls(X, y, 15).errors(), curve, rounds=0)

@@ -1,27 +1,19 @@
-"""k-NN and its validation beside scikit-learn."""
+"""k-NN prediction beside scikit-learn."""
 
 from functools import partial
 from itertools import product
 
 import numpy as np
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 import chemolab as cl
+from tests.benchmarks._tables import simulated
 from tests.benchmarks.kit import race
 
 
+@threadpool_limits.wrap(1)
 def main():
-    wine = cl.dataset("wine")
-    X, y = wine.drop(columns="class").to_numpy(), wine["class"].to_numpy(str)
-    pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier(1))
-    race(
-        "leave-one-out 1-NN with scaling, wines, against scikit-learn",
-        lambda: cl.cross_validate(cl.knn, wine, cl.autoscale),
-        lambda: cross_val_predict(pipeline, X, y, cv=LeaveOneOut()),
-    )
     rng = np.random.default_rng(0)
     for name, k in product(("wine", "red_wine"), (1, 5)):
         table = cl.autoscale(cl.dataset(name)).table
@@ -31,4 +23,12 @@ def main():
             f"{k}-NN on 10,000 new samples, {name}, against scikit-learn",
             partial(cl.knn(table, k=k).predict, new),
             partial(KNeighborsClassifier(k).fit(X, y).predict, new),
+        )
+    for n, m in ((30, 4), (5000, 2), (5000, 6), (2000, 50), (200, 2000)):
+        X, y, _ = simulated(n + 5000, m)
+        race(
+            f"5-NN on 5,000 new samples, {n:,} by {m:,}, against scikit-learn",
+            partial(cl.knn(X[:n], y[:n], 5).predict, X[n:]),
+            partial(KNeighborsClassifier(5).fit(X[:n], y[:n]).predict, X[n:]),
+            rounds=5,
         )

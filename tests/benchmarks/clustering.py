@@ -1,24 +1,25 @@
 """Recorded clustering beside SciPy."""
 
 import tracemalloc
+from functools import partial
+from itertools import product
 
 import numpy as np
 from scipy.cluster import hierarchy
+from threadpoolctl import threadpool_limits
 
 import chemolab as cl
 from chemolab.algorithms.linkage import LINKAGES
 from tests.benchmarks.kit import race, row
 
 
+@threadpool_limits.wrap(1)
 def main():
-    X = np.random.default_rng(0).normal(size=(5000, 13))
-    for name in LINKAGES:
-        race(
-            f"{name} linkage, 2,000 by 13, against SciPy",
-            lambda name=name: cl.cluster(X[:2000], name),
-            lambda name=name: hierarchy.linkage(X[:2000], name),
-            rounds=21,
-        )
+    rng = np.random.default_rng(0)
+    X, wide = rng.normal(size=(5000, 13)), rng.normal(size=(200, 2000))
+    for table, name in product((X[:2000], wide), LINKAGES):
+        what = "{} linkage, {:,} by {:,}, against SciPy".format(name, *table.shape)
+        race(what, partial(cl.cluster, table, name), partial(hierarchy.linkage, table, name))
     tracemalloc.start()
     cl.cluster(X, "ward")
     peak = tracemalloc.get_traced_memory()[1]

@@ -12,12 +12,16 @@ def row(what, ours, peer, unit="ms"):
     )
 
 
+def timed(call):
+    start = time.perf_counter()
+    call()
+    return 1e3 * (time.perf_counter() - start)
+
+
 def race(what, ours, peer, rounds=9):
-    """The two take turns, and the first round only warms them up."""
+    """The two take turns, and a round before these warms them up, unless it is the only one."""
     times = [], []
     for _ in range(rounds + 1):
         for call, taken in zip((ours, peer), times, strict=True):
-            start = time.perf_counter()
-            call()
-            taken.append(1e3 * (time.perf_counter() - start))
-    row(what, *(statistics.median(taken[1:]) for taken in times))
+            taken.append(timed(call))
+    row(what, *(statistics.median(taken[-rounds:]) for taken in times))

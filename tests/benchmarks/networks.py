@@ -11,6 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 import chemolab as cl
+from tests.benchmarks._tables import simulated
 from tests.benchmarks.kit import race, row
 
 
@@ -31,6 +32,14 @@ def main():
         partial(cl.som, wine, (8, 8), 20),
         lambda: MiniSom(8, 8, 13, 4).train(X, 20, random_order=True, use_epochs=True),
     )
+    for n, m, epochs in ((20, 3, 50), (5000, 4, 1), (150, 2000, 2)):
+        table = simulated(n, m)[0]
+        race(
+            f"8 by 8 map, {n:,} by {m:,}, against MiniSom",
+            partial(cl.som, table, (8, 8), epochs),
+            partial(MiniSom(8, 8, m, 4).train, table, epochs, random_order=True, use_epochs=True),
+            rounds=3,
+        )
     xor = [[0, 0], [1, 1], [0, 1], [1, 0]], list("aabb")
     for name, train in {
         "wines, one at a time": partial(cl.backprop, wine, epochs=562, batch=1),
