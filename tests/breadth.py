@@ -11,4 +11,4 @@ def breadth(usual, in_full):
 
 def is_tried_in_chinese(page):
     """By its address, as in notebooks/03_clustering.html."""
-    return IN_FULL or page.startswith(("index", "notebooks/03", "notebooks/11", "exercises/01"))
+    return IN_FULL or page.startswith(("index", "notebooks/03", "exercises/01"))

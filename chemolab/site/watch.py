@@ -2,7 +2,7 @@
 
 import json
 import os
-import site
+import platform
 import sys
 import sysconfig
 from contextlib import suppress
@@ -16,7 +16,7 @@ PACKAGE = Path(__file__).parents[1]
 LARGE = 10**7  # bytes: such a file, a Chinese font for one, is known by its size and date
 UNFORESEEABLE = {
     *("os.system", "os.fork", "os.forkpty", "os.posix_spawn", "subprocess.Popen"),
-    *("socket.getaddrinfo", "urllib.Request", "sqlite3.connect"),
+    *("_winapi.CreateProcess", "socket.getaddrinfo", "urllib.Request", "sqlite3.connect"),
 }
 
 
@@ -39,8 +39,8 @@ def state(kind: str, path: str) -> str:
 def load_ipython_extension(shell: object) -> None:
     notes = Path(os.environ.pop(VARIABLE)).open("a", buffering=1)  # noqa: SIM115
     # What is installed is known by its version.
-    installed = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
-    others = [site.getusersitepackages(), PACKAGE, "/proc", "/sys", "/dev"]
+    installed = [sysconfig.get_path("stdlib"), *(p for p in sys.path if p.endswith("-packages"))]
+    others = [PACKAGE, "/proc", "/sys", "/dev"]
     known, seen = [f"{folder}{os.sep}" for folder in (*installed, *others)], set()
 
     def note(kind: str, name: Any) -> None:
@@ -72,5 +72,6 @@ def load_ipython_extension(shell: object) -> None:
             note("read", path)
         return real(path, **options)
 
+    platform.uname()  # pandas asks, and on Windows the first asking may start a program
     sys.addaudithook(hear)
     Path.stat = stat  # type: ignore[method-assign, assignment]

@@ -128,6 +128,23 @@ def test_a_printed_key_has_the_tree_with_its_heights(room):
     assert sorted(re.findall(r">([^<]*)</text>", tree)) == sorted(written)
 
 
+def test_an_interrupted_assign_is_finished_by_the_next(room, monkeypatch):
+    def stopping(items, label):
+        yield items[0]
+        if label == "Writing":
+            raise KeyboardInterrupt
+        yield from items[1:]
+
+    with monkeypatch.context() as patch:
+        patch.setattr("chemolab.cli.progress", stopping)
+        said = room.assign(plan("manhattan"))
+    assert said.exit_code == 130 and "Nothing is lost" in said.stderr
+    key, first = (room.folder / "key.json").read_bytes(), room.blank("001")
+    assert room.assign(plan("manhattan")).exit_code == 0
+    assert ((room.folder / "key.json").read_bytes(), room.blank("001")) == (key, first)
+    assert len([*room.folder.glob("students/*")]) == 3
+
+
 def test_what_a_killed_command_left_is_cleared_away(scaling):
     (scaling.folder / ".draft-0123abcd/feedback").mkdir(parents=True)
     (scaling.folder / "students/.draft-0123abcd").touch()
