@@ -83,6 +83,7 @@ LONG = {
     "backprop": lambda: cl.backprop(WINE, scale=cl.autoscale, epochs=9, batch=5).w.tolist(),
     "convnet": lambda: cl.convnet(WINE, scale=cl.autoscale, epochs=9).w.tolist(),
     "descend": lambda: cl.descend([1, 2, 4], [2, 3, 7], epochs=9).log.table[:, 1].tolist(),
+    "components": lambda: cl.plsda(WINE, scale=cl.autoscale).trial.left_out.tolist(),
     "som": lambda: cl.som(WINE.copy(), (2, 2), 9, scale=cl.autoscale).W.tolist(),
 }
 
