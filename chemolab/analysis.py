@@ -10,6 +10,7 @@ import pandas as pd
 
 from chemolab.algorithms.cross_table import cross_table
 from chemolab.algorithms.cross_validation import cross_validate
+from chemolab.algorithms.detect_peaks import ONLY_SIMULATED
 from chemolab.algorithms.pca import PCA, pca
 from chemolab.algorithms.preparation import fit_in_turn
 from chemolab.algorithms.replicates import Replicates, find_replicates
@@ -51,6 +52,10 @@ class Analysis:
         return worked
 
 
+def method_named(name: str) -> str:
+    return choice("method", name.replace("-", "_").replace("k_", "k"), METHODS)
+
+
 def takes(name: str) -> list[str]:
     """The options of `analyse` that this method has a use for."""
     method = METHODS[name]
@@ -62,8 +67,7 @@ def analyse(
     name: str, reading: Reading, scaling: str = "none", grouped: bool = True, **options: Any
 ) -> Analysis:
     """Unless `grouped`, a validation takes every row for a sample of its own."""
-    name = choice("method", name.replace("-", "_").replace("k_", "k"), METHODS)
-    method = METHODS[name]
+    method = METHODS[name := method_named(name)]
     steps = [_scaler(each, name, options) for each in re.split(r"[,+\s]+", scaling.strip())]
     steps = [step for step in steps if step]
     given = [*options, *["target"] * (reading.target is not None)]
@@ -127,6 +131,10 @@ def analyse(
             found.result = pd.DataFrame({"order": range(1, len(run.selected) + 1)}, run.selected)
         case Role.MAP:
             found.result = run.place()
+        case Role.DETECTION:
+            found.result = run.peaks.set_index("sample")
+            found.accuracy.append(say("Peaks found: {count:,}.", count=len(found.result)))
+            found.cautions.append(say(ONLY_SIMULATED))
         case Role.DISTANCES:
             found.result = run.matrix
         case Role.SCALING:

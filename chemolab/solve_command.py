@@ -8,10 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from chemolab.analysis import METHODS, SCALINGS, analyse
+from chemolab.algorithms.roles import Role
+from chemolab.analysis import METHODS, SCALINGS, analyse, method_named
 from chemolab.checks import InputError, as_typed, printable, spelling
+from chemolab.data.doubt import DoubtError
 from chemolab.data.options import OPTIONS
-from chemolab.data.reader import read
+from chemolab.data.reader import Reading, read
 from chemolab.display.report import report_page, report_text, result_csv
 from chemolab.translation import later, say
 
@@ -78,7 +80,7 @@ def solve(
     options = {
         name: given[name] for name in (*flags, "cut", "groups", "components") if name in given
     }
-    reading = read(file, target=target, **how)
+    reading = _read_for(method, file, how | {"target": target})
     if unknowns:
         options["unknowns"] = _unknowns(
             unknowns, how | {"target": target}, [*map(str, reading.table.columns)]
@@ -111,7 +113,7 @@ def run_solve(arguments: list[str]) -> None:
             kinds[flag] = next(k for k in (int, float, str) if k.__name__ in hint) | None
     own = [p for p in signature(solve).parameters.values() if p.kind is not p.VAR_KEYWORD]
     for flag in sorted(kinds.keys() - {parameter.name for parameter in own}):
-        spellings = [f"--{flag}", *[f"-{flag}"] * (len(flag) == 1)]
+        spellings = [f"--{flag.replace('_', '-')}", *[f"-{flag}"] * (len(flag) == 1)]
         described = Annotated[kinds[flag], option(" ".join(helps[flag]), *spellings)]  # type: ignore[valid-type]
         own.append(Parameter(flag, Parameter.KEYWORD_ONLY, default=None, annotation=described))
 
@@ -140,6 +142,20 @@ def _check_out(out: Path | None, inputs: list[Path | None]) -> None:
         raise InputError(
             say("--out would write over {file}, which holds your measurements.", file=out)
         )
+
+
+def _read_for(method: str, file: Path, how: dict[str, Any]) -> Reading:
+    """To a detector of peaks, an axis that runs down the first column leaves no doubt."""
+    try:
+        return read(file, **how)
+    except DoubtError as doubt:
+        down: dict[str, Any] = {"samples": "columns"}
+        is_detector = Role.DETECTION in METHODS[method_named(method)].roles
+        if is_detector and any(way == down for way, _ in doubt.ways):
+            reading = read(file, **how | down)
+            if reading.table.columns.dtype.kind in "if":
+                return reading
+        raise
 
 
 def _unknowns(path: Path, how: dict[str, Any], variables: list[str]) -> Any:

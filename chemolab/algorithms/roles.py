@@ -25,6 +25,7 @@ class Role(Enum):
     CLUSTERING = auto()  # .groups, or .cut() of a tree
     SELECTION = auto()  # .selected
     MAP = auto()  # .place()
+    DETECTION = auto()  # .peaks
     CLASS_MODEL = auto()  # .accepts(new), and .verdicts(new); one class is enough
     CLASSIFIER = auto()  # .predict(new) gives classes
     REGRESSION = auto()  # with target=, .predict(new) gives a measured property

@@ -42,6 +42,10 @@ def _heading(column: str) -> str:
         "row": say("row"),
         "column": say("column"),
         "distance": say("distance"),
+        "start": say_in("of a box", "start"),
+        "centre": say_in("of a box", "centre"),
+        "end": say_in("of a box", "end"),
+        "score": say_in("of a box", "score"),
     }.get(column, column)
 
 

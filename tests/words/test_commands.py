@@ -26,7 +26,17 @@ TYPERS = (
     "--help TEXT INTEGER PATH root str int float bool list"
 )
 CODE = [*METHODS, *SCALINGS, *LINKAGES, *METRICS, "csv html", "empty zero skip"]
-NEED_MORE = {"kmeans", "descend", "mlr", "pcr", "pls", "msc", "savgol", "kennard_stone"}
+NEED_MORE = {
+    "kmeans",
+    "descend",
+    "mlr",
+    "pcr",
+    "pls",
+    "msc",
+    "savgol",
+    "kennard_stone",
+    "detect_peaks",
+}
 
 
 @pytest.fixture
@@ -41,6 +51,7 @@ def command(pseudo, tmp_path, monkeypatch):
     PLAIN.set_axis(["A-1", "A-2", "B", "B1", "C-1", "C-2"]).to_csv("r.csv")
     X[:1].to_csv("u.csv")
     X.assign(z=[3, 1, 4, 1, 5, 9]).to_csv("s.csv")
+    Path("p.csv").write_text("".join(f"{t / 10},{9 / 2 ** (t / 4 - 6) ** 2}\n" for t in range(50)))
     Path("v.csv").write_text("x\n2.5\n90.5\n")
     Path("t.csv").write_text("x,y\n1,2\n2,2\n3,4\n4,5\n5,7\n")
     return lambda line: CliRunner().invoke(module.app, line.split(), catch_exceptions=False)
@@ -62,6 +73,7 @@ def test_the_help(name, command, monkeypatch):
         *(f"{name} a.csv" for name in sorted(METHODS.keys() - NEED_MORE)),
         *(f"{name} t.csv --target y --unknowns v.csv" for name in ("mlr", "pcr", "pls")),
         "msc s.csv",
+        "detect_peaks p.csv",
         "savgol s.csv --window 3",
         "simca a.csv --unknowns u.csv",
         "kennard_stone a.csv --n 3",

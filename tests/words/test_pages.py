@@ -36,6 +36,7 @@ EXPLORERS = {
     "own_patterns": lambda: [],
     "race": lambda: [*LINE, 1.0],
     "reactor": lambda: [],
+    "recall": lambda: [[[1, 5, 0.9], [7, 9, 0.4]], [[1, 6]]],
     "spread": lambda: [cl.pnn(PLAIN), XY],
     "threshold": lambda: [cl.cluster(XY)],
     "vigilance": lambda: [XY],

@@ -134,7 +134,10 @@ def own_data(text: str = EXAMPLE) -> Explorer:
             dials["unknown"].value = 0 if names else None
         dials["unknown"].layout.display = None if names else "none"
         frames = [reading_frame(found.reading, found.cautions)]
-        if names or (found.accuracy and found.result is not None and "predicted" in found.result):
+        answered = {"predicted", "centre"}.intersection(
+            [] if found.result is None else found.result
+        )
+        if names or (found.accuracy and answered):
             frames.append(result_frame(found))
         elif found.accuracy:
             sentences = [*found.accuracy, say(NO_UNKNOWNS)]
@@ -145,10 +148,13 @@ def own_data(text: str = EXAMPLE) -> Explorer:
             code=_code(found, name, options, method, scaling, own, unknown if names else None),
             pasted=not upload,
         )
-        old: tuple[Player, ...] = stage.children
-        stage.children = [player(found.explain(unknown) if names else found.run)]
-        for widget in old:
-            widget.close()
+        run = found.explain(unknown) if names else found.run
+        if stage.children:  # a new player would send all its scripts again
+            view: Player = stage.children[0]
+            view.step = 0
+            view.load(run)
+        else:
+            stage.children = [player(run)]
 
     def optional(label: str, *choices: Any) -> widgets.Dropdown:
         return menu(label, [("–", None), *((option_name(str(c)), c) for c in choices)])
