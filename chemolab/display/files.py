@@ -15,6 +15,8 @@ def write_whole(path: Path, content: bytes) -> None:
                 path.open("ab").close()  # which refuses a file that is read-only, or open in Office
                 shutil.copymode(path, draft)
             file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
 """Writing so that a crash leaves the old or the new, and no work of the teacher's is lost."""
 
 import json
-import os
 import re
 import secrets
 import shutil
@@ -15,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from chemolab.checks import InputError
 from chemolab.data.cells import CLUTTER
+from chemolab.display.files import write_whole
 from chemolab.translation import say
 
 Totals = dict[str, float]  # by id
@@ -32,12 +32,7 @@ def file_name(id: str) -> str:
 
 def write_file(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with draft_of(path) as draft:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    write_whole(path, text.encode())
 
 
 @contextmanager
