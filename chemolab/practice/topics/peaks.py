@@ -87,14 +87,13 @@ def suppression(boxes: list[list[float]]) -> Steps:
         hint=say("Equal boxes would give 1, and boxes that do not touch 0."),
         mistakes=[(UPSIDE_DOWN, either / np.where(both, both, np.inf))],
     )
-    outcomes = ["none", "B", "C", "D", "BC", "BD", "CD", "BCD"]
+    outcomes = ["none", "B", "C", "D", "BC", "BD", "CD", "BCD"]  # so choice B is box B
     yield Choice(
         "suppressed",
         say("Which boxes does A suppress?"),
         "".join(name for name, x in zip("BCD", ious, strict=True) if x > 0.5) or "none",
         options=outcomes,
         labels=[label(later("no box")), *map(" + ".join, outcomes[1:])],
-        by_name=True,
         hint=say("A box that overlaps A so much is taken for the same peak."),
     )
 
