@@ -17,6 +17,7 @@ from chemolab.explain.classification import classifier, knn
 from chemolab.explain.classification.pnn_pictures import spread_panels
 from chemolab.explain.clustering.cluster_scenes import cuttable_tree
 from chemolab.explain.story import story_of
+from tests.benchmarks.every_way import boxes
 
 wine, red_wine = cl.dataset("wine"), cl.dataset("red_wine")
 small, wines = cl.cluster([1, 2, 5, 7, 9, 10]), cl.cluster(cl.autoscale(wine).table, "ward")
@@ -29,6 +30,7 @@ spectrum = cl.dataset("meats").iloc[:1]
 x = np.linspace(0, 3, 20)
 y, START = np.sin(2 * x), [[0, 0], [1, 1], [-1, 1]]
 SPECKS = np.random.default_rng(0).normal(size=(100, 26, 35))
+found, truth = boxes(200)
 LINKAGES = ["single", "complete"]
 
 
@@ -39,6 +41,12 @@ def peer(draw, dial, start=None, size=(4.8, 4.4)):
         plt.show()
 
     interact(show, value=dial)
+
+
+def turned(explorer, **values):
+    for name, value in values.items():
+        explorer.dials[name].value = value
+    return explorer
 
 
 def plotted(work, **options):
@@ -94,6 +102,19 @@ def noisy_letters(figure, noise):
 
 def smoothed(figure, points):
     figure.add_subplot().plot(np.vstack([spectrum, cl.savgol(spectrum, points).table]).T)
+
+
+def reactor(figure, delay):
+    ax = figure.add_subplot()
+    for smith in (False, True):
+        run = cl.control((2, 0.5, 0), delay=delay, minutes=60, smith=smith)
+        ax.plot([step.c for step in run.steps])
+
+
+def bits(figure, count):
+    model, (above, below) = cl.fixed_point(reader, count), figure.subplots(2)
+    above.plot(count, (model.predict(letters) != letters["class"]).mean(), "o")
+    below.plot(count, model.bytes, "o")
 
 
 def machine(text):
@@ -157,6 +178,13 @@ EXPLORERS = {
         (plotted(lambda vigilance: cl.art(unit, vigilance)), (0, 1, 0.01), 0.75),
     ),
     "window": (lambda: explore.window(spectrum), SLIDER, (smoothed, (5, 81, 2), 5, (5.2, 3.4))),
+    "reactor": (explore.reactor, SLIDER, (reactor, (0, 8), 4, (5.2, 3.2))),
+    "bits": (lambda: turned(explore.bits(reader, letters), count=8), SLIDER, (bits, (2, 16), 8)),
+    "recall": (
+        lambda: explore.recall(found, truth),
+        SLIDER,
+        (plotted(lambda t: cl.match_peaks(found[found.score >= t], truth)), (0, 1, 0.05), 0.5),
+    ),
     "own_numbers": (
         explore.own_numbers,
         BOX,

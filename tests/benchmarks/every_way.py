@@ -28,8 +28,9 @@ from chemolab.solve_command import solve
 from tests.benchmarks.kit import row
 from tests.examples import SMALL
 
-SHAPES = (15, 11), (2000, 13), (100, 2000)
+SHAPES = (20, 11), (2000, 13), (100, 2000)
 FOLDS = 5
+PATIENCE = 5000  # milliseconds for a call, which validation would repeat for minutes
 
 
 def simulated(n, m):
@@ -42,6 +43,13 @@ def simulated(n, m):
     table = pd.DataFrame((X - X.min()) / np.ptp(X), columns=900.0 + np.arange(m)).round(5)
     table["class"] = np.array(["A", "B"])[codes]
     return table.rename(index="S{}".format), amounts[:, 0]
+
+
+def boxes(n):
+    """Around peaks: as a detector found them, and as they are."""
+    rng = np.random.default_rng(0)
+    truth = pd.DataFrame({"start": 10.0 * np.arange(n), "end": 10.0 * np.arange(n) + 5})
+    return truth.add(rng.normal(size=n), axis=0).assign(score=rng.random(n)), truth
 
 
 def timed(call):
@@ -64,6 +72,9 @@ def arguments(method, table, amount):
     """What the method cannot do without."""
     known = SMALL | {"table": table, "target": amount, "method": cl.knn}
     known |= dict.fromkeys(["groups", "classes"], table["class"])
+    known |= dict(zip(["found", "truth"], boxes(len(table)), strict=True))
+    if "network" in method.parameters:
+        known["network"] = cl.backprop(table, epochs=3)
     needed = [name for name, p in method.parameters.items() if p.default is p.empty]
     needed += ["table"] * ("table" in method.parameters)
     return {name: known.get(name) for name in needed if name != "options"}
@@ -73,7 +84,9 @@ def ways(name, method, given, folder, peers):
     """Yields each way, what it is measured against, and both figures."""
     run, call = timed(partial(method.function, **given))
     yield "the call", "scikit-learn's PCA", call, peers["pca"]
-    if {Role.CLASSIFIER, Role.REGRESSION} & {*method.roles}:
+    if is_slow := call > PATIENCE:
+        print(f"Not validated or solved: a call of {name} took {call:,.0f} ms.", file=sys.stderr)
+    elif {Role.CLASSIFIER, Role.REGRESSION} & {*method.roles}:
         validate = partial(cl.cross_validate, method.function, folds=FOLDS, **given)
         yield f"{FOLDS} folds", f"{FOLDS} calls", timed(validate)[1], FOLDS * call
     if not isinstance(run, Run):
@@ -89,7 +102,7 @@ def ways(name, method, given, folder, peers):
     for way, draw in pictures.items():
         yield way, "a plain figure", timed(draw)[1], peers["figure"]
     yield "the page's size", "the aim", (folder / "run.html").stat().st_size / 1e6, 5
-    if name in METHODS:
+    if name in METHODS and not is_slow:
         flags = {flag: given[flag] for flag in method.flags if flag in given}
         flags["target" if "target" in given else "ignore"] = "amount"
         with redirect_stdout(io.StringIO()):

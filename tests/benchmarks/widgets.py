@@ -36,6 +36,8 @@ CASES = {
     ),
 }
 for name, (_, control, _) in EXPLORERS.items():
+    if name.partition(",")[0] not in cl.explore.__all__:
+        continue
     CASES[name] = f"EXPLORERS[{name!r}][0]()", control
     CASES[f"interact {name}"] = f"peer(*EXPLORERS[{name!r}][2])", control.partition(" >>")[0]
 
