@@ -1,6 +1,7 @@
 # The public names. Editors read this file, and so does __init__.py.
 from .algorithms.art import art as art
 from .algorithms.backprop import backprop as backprop
+from .algorithms.boxes import suppress as suppress
 from .algorithms.calibration import mlr as mlr
 from .algorithms.calibration import pcr as pcr
 from .algorithms.calibration import pls as pls
@@ -12,6 +13,7 @@ from .algorithms.convnet import convnet as convnet
 from .algorithms.cross_table import cross_table as cross_table
 from .algorithms.cross_validation import cross_validate as cross_validate
 from .algorithms.descend import descend as descend
+from .algorithms.detect_peaks import detect_peaks as detect_peaks
 from .algorithms.distances import distances as distances
 from .algorithms.fixed_point import fixed_point as fixed_point
 from .algorithms.kennard_stone import kennard_stone as kennard_stone
@@ -19,6 +21,7 @@ from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.knn import knn as knn
 from .algorithms.lda import lda as lda
 from .algorithms.learning_machine import learning_machine as learning_machine
+from .algorithms.match_peaks import match_peaks as match_peaks
 from .algorithms.msc import msc as msc
 from .algorithms.pca import pca as pca
 from .algorithms.plsda import plsda as plsda

@@ -45,7 +45,9 @@ def runs(seed):
 
 (X, RUNS), *OTHERS = map(runs, (1, 2, 3))
 # These are set a model, or a start, that was worked out beforehand.
-PREPARED = re.compile("explained|one component|^(kmeans|som|convnet|fixed_point|pnn|mahalanobis)")
+PREPARED = re.compile(
+    "explained|one component|^(kmeans|som|convnet|fixed_point|detect_peaks|pnn|mahalanobis)"
+)
 
 
 def test_every_kind_of_run_has_a_sheet_of_its_own_and_is_tried_here():

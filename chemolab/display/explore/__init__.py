@@ -7,6 +7,7 @@ from chemolab.display.explore.control import reactor
 from chemolab.display.explore.fixed_point import bits
 from chemolab.display.explore.networks import curve, letters, race, vigilance
 from chemolab.display.explore.own_data import own_data
+from chemolab.display.explore.peaks import recall
 from chemolab.display.explore.spectra import window
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "own_patterns",
     "race",
     "reactor",
+    "recall",
     "spread",
     "threshold",
     "vigilance",

@@ -74,6 +74,7 @@ def convolution(x: list[int], kernel: list[int], out: list[int], target: int) ->
         [
             Sentence(say(story, kernel=vector(kernel), out=vector(out), target=target, rate=RATE)),
             given([say("point"), *points], ["x"], [x]),
+            Sentence(say("Window 1 gives the sum {sum}.", sum=float(np.dot(x[:3], kernel)))),
         ],
         lambda: convnet(named([x], ["x"], points), **options),
     )
@@ -81,7 +82,7 @@ def convolution(x: list[int], kernel: list[int], out: list[int], target: int) ->
     pairs, weights = numbered(later("pair {number}"), 3), ["w1", "w2", "w3"]
     sums = yield Numbers(
         "sums",
-        say("Window 1 gives {sum}. What do the others give?", sum=float(windows[0] @ w)),
+        say("What sums do the other windows give?"),
         windows[1:] @ w,
         columns=numbered(later("window {number}"), 6)[1:],
         hint=say("Window 1 is points 1 to 3, and window 2 is points 2 to 4. Multiply, and add."),
