@@ -73,6 +73,7 @@ def arguments(method, table, amount):
     known = SMALL | {"table": table, "target": amount, "method": cl.knn}
     known |= dict.fromkeys(["groups", "classes"], table["class"])
     known |= dict(zip(["found", "truth"], boxes(len(table)), strict=True))
+    known["boxes"] = known["found"]
     if "network" in method.parameters:
         known["network"] = cl.backprop(table, epochs=3)
     needed = [name for name, p in method.parameters.items() if p.default is p.empty]
