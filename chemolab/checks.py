@@ -8,8 +8,11 @@ from contextvars import ContextVar
 from difflib import get_close_matches
 from functools import reduce
 from numbers import Integral, Real
+from typing import TypeVar
 
 from chemolab.translation import later, say
+
+N = TypeVar("N", int, float)
 
 # What `choice` says of a kind of thing. Any other `option` is shown as it is, being code.
 UNKNOWN = {
@@ -91,12 +94,20 @@ def whole_number(
         raise InputError(
             say("{option} must be a whole number, not {value!r}.", option=option, value=value)
         )
-    if not least <= int(value) <= most:
+    return _within(option, int(value), value, least, most)
+
+
+def number_within(option: str, value: object, least: float, most: float) -> float:
+    return _within(option, real_number(option, value), value, least, most)
+
+
+def _within(option: str, number: N, value: object, least: float, most: float) -> N:
+    if not least <= number <= most:
         text = later("{option} must be from {least} to {most:,}, not {value}.")
         if most == math.inf:
             text = later("{option} must be {least} or more, not {value}.")
         raise InputError(say(text, option=option, least=least, most=most, value=value))
-    return int(value)
+    return number
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from chemolab.algorithms.roles import Role, method
-from chemolab.checks import InputError, listed, real_number
+from chemolab.checks import InputError, listed, number_within, real_number
 from chemolab.inputs import Samples, Table, as_samples
 from chemolab.labelled import Names, frame, is_frame
 from chemolab.run import TIE, Array, Positions, Run, Step
@@ -81,10 +81,7 @@ def suppress(boxes: Table, threshold: float = 0.5, overlap: float = 0.5) -> Supp
 
 
 def share(option: str, value: object, least: float = 0) -> float:
-    if not least <= (number := real_number(option, value)) <= 1:
-        text = later("{option} must be from {least} to {most:,}, not {value}.")
-        raise InputError(say(text, option=option, least=least, most=1, value=value))
-    return number
+    return number_within(option, value, least, 1)
 
 
 def as_boxes(table: Any, columns: tuple[str, ...]) -> tuple[Samples, list[Any]]:

@@ -14,7 +14,7 @@ from chemolab.algorithms.feedback import Loop, Minute, Reactor, growth, hold
 from chemolab.algorithms.optimisers import RULES
 from chemolab.algorithms.roles import Role, method
 from chemolab.algorithms.tuner import Learner, Tuner, untrained
-from chemolab.checks import InputError, as_typed, choice, real_number, whole_number
+from chemolab.checks import InputError, as_typed, choice, number_within, whole_number
 from chemolab.inputs import random_generator
 from chemolab.labelled import frame
 from chemolab.run import Array, Run, read_only
@@ -102,7 +102,10 @@ def control(
     tune: a network changes the gains as it runs, each from 0 to ten times its first value.
     """
     count = whole_number("minutes", minutes, 1, MOST_MINUTES) + 1
-    renewal, noise = _within("renewal", renewal, 0.001, 1), _within("noise", noise, 0, LARGEST)
+    renewal, noise = (
+        number_within("renewal", renewal, 0.001, 1),
+        number_within("noise", noise, 0, LARGEST),
+    )
     reactor = Reactor(1 - renewal, renewal, whole_number("delay", delay, 0, MOST_DELAY))
     model = _model(reactor, _switch("smith", smith), model_delay, model_error)
     r, v = _by_minute("set_point", set_point, count), _by_minute("disturbance", disturbance, count)
@@ -110,7 +113,7 @@ def control(
     # The noise is drawn first, so that fixed and tuned gains meet the same.
     loop = Loop(reactor, model, _gains(gains), r, v, read_only(rng.normal(0, noise, count)))
     hidden, rule = whole_number("hidden", hidden, 1, 1_000), choice("rule", rule, RULES)
-    rate, network = _within("rate", rate, 0, 1_000), None
+    rate, network = number_within("rate", rate, 0, 1_000), None
     if _switch("tune", tune):
         if delay and not model:
             text = later(
@@ -128,13 +131,6 @@ def control(
     return Control(steps, loop, network.tuner if network else None, noise, size)
 
 
-def _within(option: str, value: object, least: float, most: float) -> float:
-    if not least <= (number := real_number(option, value)) <= most:
-        text = later("{option} must be from {least} to {most:,}, not {value}.")
-        raise InputError(say(text, option=option, least=least, most=most, value=value))
-    return number
-
-
 def _switch(option: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(
@@ -148,11 +144,13 @@ def _gains(gains: object) -> Array:
     values = np.ravel(np.array(gains, dtype=object)) if is_list else ()
     if len(values) != 3:
         raise InputError(say("gains is three numbers, Kp, Ki and Kd, as in [2, 0.5, 0]."))
-    return read_only([_within(name, K, 0, LARGEST) for name, K in zip(GAINS, values, strict=True)])
+    return read_only(
+        [number_within(name, K, 0, LARGEST) for name, K in zip(GAINS, values, strict=True)]
+    )
 
 
 def _model(reactor: Reactor, smith: bool, delay: int | None, error: float) -> Reactor | None:
-    error = _within("model_error", error, -1, 10)
+    error = number_within("model_error", error, -1, 10)
     if not smith:
         if delay is not None or error:
             text = later("Only Smith's predictor has a model. Add {option}.")
@@ -169,5 +167,5 @@ def _by_minute(option: str, schedule: object, count: int) -> Array:
     changes = schedule if isinstance(schedule, Mapping) else {0: schedule}
     minute, values = say("A minute in {option}", option=option), np.zeros(count)
     for k in sorted(whole_number(minute, k, 0, count - 1) for k in changes):
-        values[k:] = _within(option, changes[k], -LARGEST, LARGEST)
+        values[k:] = number_within(option, changes[k], -LARGEST, LARGEST)
     return read_only(values)

@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from chemolab.checks import InputError, choice
-from chemolab.display.files import write_whole
 from chemolab.display.handout import handouts
 from chemolab.display.html import render
 from chemolab.display.player import reel
@@ -19,6 +18,7 @@ from chemolab.display.svg import drawing, result_svg
 from chemolab.display.tex import as_tex
 from chemolab.explain.crowds import thin
 from chemolab.explain.story import story_of
+from chemolab.files import write_whole
 from chemolab.run import AnyRun
 from chemolab.translation import say
 

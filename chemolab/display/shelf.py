@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chemolab.display.files import write_whole
+from chemolab.files import write_whole
 from chemolab.practice.attempt import Attempt
 
 FOLDER = Path(".practice")

@@ -13,6 +13,7 @@ from pathlib import Path
 from chemolab.checks import listed
 from chemolab.edition import translated
 from chemolab.edition.fingerprint import fingerprint
+from chemolab.files import put_whole
 from chemolab.translation import LANGUAGES, later, say, say_count
 
 NOTEBOOKS = ("notebooks/*.ipynb", "exercises/*.ipynb")
@@ -82,7 +83,7 @@ def copy_edition(
         if not os.path.lexists(path):
             if not adding:
                 continue
-            write_whole(path, content)
+            put_whole(path, content)
             changes.added.append(shown)
         elif is_newer or not path.is_file() or path.resolve() != path:  # a link leads elsewhere
             continue
@@ -93,7 +94,7 @@ def copy_edition(
                         changes.edited += [shown] * (known != {new})
                         continue
                     path.open("r+b").close()  # a read-only file could still be renamed over
-                    write_whole(path, content)
+                    put_whole(path, content)
                     changes.updated.append(shown)
             except OSError:
                 changes.locked.append(shown)
@@ -101,7 +102,7 @@ def copy_edition(
         copied[name] = new
     with suppress(OSError):  # without it, a file is only the more likely to be left alone
         record = {"release": release if is_newer else version("chemolab"), "files": copied}
-        write_whole(top / RECORD, json.dumps(record, indent=1).encode())
+        put_whole(top / RECORD, json.dumps(record, indent=1).encode())
     return changes
 
 
@@ -157,17 +158,3 @@ def _earlier() -> dict[str, dict[str, list[str]]]:
 
 def _order(release: str) -> list[int]:
     return [int(part) for part in re.findall(r"\d+", release)[:3]]
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from chemolab.checks import InputError
 from chemolab.data.cells import CLUTTER
-from chemolab.display.files import write_whole
+from chemolab.files import write_whole
 from chemolab.translation import say
 
 Totals = dict[str, float]  # by id

@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from chemolab import translation
 from chemolab.checks import InputError
 from chemolab.edition import translated
-from chemolab.edition.copies import write_whole
+from chemolab.files import put_whole
 from chemolab.site import runs
 from chemolab.site.download import DownloadError
 from chemolab.site.page import Page
@@ -65,7 +65,7 @@ def build(course: Path, folder: Path, progress: Progress, fresh: bool = False) -
         written[indexes[code]] = search_index(pages, code).encode()
     for path, content in written.items():
         if not path.exists() or path.read_bytes() != content:  # so that a sync sends no more
-            write_whole(path, content)
+            put_whole(path, content)
     _withdraw(folder, set(written))
     runs.forget_the_gone()
     text = later("Open {start} in a browser. To share the course, copy the whole folder.")

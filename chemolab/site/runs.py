@@ -27,7 +27,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from chemolab import translation
 from chemolab.checks import InputError
-from chemolab.edition.copies import write_whole
+from chemolab.files import put_whole
 from chemolab.site import watch
 from chemolab.site.download import cache_folder
 from chemolab.site.page import Page
@@ -84,7 +84,7 @@ def run(page: Page, stop: Event | None = None) -> None:
 def _keep(page: Page, what: str, key: str, notes: list[list[str]], value: object) -> None:
     grounds = {"notebook": str(page.path.absolute()), "key": key, "notes": notes}
     with suppress(OSError):  # with no cache, the next build is a whole one
-        write_whole(_place(page, what), f"{json.dumps(grounds)}\n{json.dumps(value)}".encode())
+        put_whole(_place(page, what), f"{json.dumps(grounds)}\n{json.dumps(value)}".encode())
 
 
 def _recall(page: Page, what: str, key: str) -> Any:

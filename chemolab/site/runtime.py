@@ -14,7 +14,7 @@ from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 
-from chemolab.edition.copies import write_whole
+from chemolab.files import put_whole
 from chemolab.site.download import NUMPY, cache_folder, runtime_files
 
 LIBRARIES = ("jinja2", "markupsafe", "latex2mathml", "lazy_loader", "polib")
@@ -35,7 +35,7 @@ def runtime_scripts() -> dict[str, bytes]:
     key = sha256(Path(__file__).read_bytes() + b"".join(files[name] for name in sorted(files)))
     packed = cache_folder() / f"{key.hexdigest()[:16]}.packed"
     if not packed.exists():
-        write_whole(packed, _python(files))
+        put_whole(packed, _python(files))
     scripts = {"python": packed.read_bytes(), "course": _script({"course": _tar(_course())})}
     return {f"{name}-{sha256(text).hexdigest()[:10]}.js": text for name, text in scripts.items()}
 

@@ -203,7 +203,7 @@ def test_an_interrupted_update_leaves_whole_files_and_is_finished_later(
         except KeyboardInterrupt:
             assert fault is KeyboardInterrupt
     assert has_news(copy / LESSON) and (copy / PRACTICE).read_bytes() == before
-    assert not [*copy.rglob("*.partial")]
+    assert not [*copy.rglob(".draft-*")]
     assert "rename" not in lab(course, copy) and has_news(copy / PRACTICE)
 
 

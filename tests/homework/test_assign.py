@@ -57,7 +57,7 @@ def test_a_choices_letter_is_never_another_options_words():
     for topic in cl.exercise_topics():
         for part in cl.exercise(topic, 0).parts.values():
             if isinstance(part, Choice):
-                assert [part.read(a)[0] for a in "ABCDEF"[: len(part.options)]] == [*part.options]
+                assert [part.read(a)[0] for a in "ABCDEFGH"[: len(part.options)]] == [*part.options]
 
 
 def test_each_student_has_their_own_numbers(room):

@@ -35,7 +35,7 @@ def test_a_mistake_with_no_id_gets_one_from_its_words():
 @pytest.mark.parametrize("mistake", BUILT_IN, ids=lambda mistake: mistake.id)
 def test_a_name_says_what_was_done_and_the_advice_what_to_do(mistake):
     orders = "Add Choose Correct Count Divide Give Go Keep Leave Make Measure Merge Move Multiply"
-    orders += " Put Raise Square Start Stop Subtract Take Undo Use Work Write"
+    orders += " Put Raise Round Saturate Square Start Stop Subtract Take Undo Use Work Write"
     assert {"was", "were"} & {*mistake.name.split()}
     assert mistake.advice.split()[0] in orders.split()
     assert mistake.remark == f"Your mistake: {mistake.name}. What to do: {mistake.advice}"

@@ -14,7 +14,7 @@ from tests.practice.strategies import CALCULATIONS, some, variants
 
 # Their working is in whole numbers, apart from one last division or root.
 EXACT = {"manhattan", "euclidean", "cluster_distance", "threshold", "knn", "learning_machine"}
-EXACT |= {"pid", "smith"}
+EXACT |= {"pid", "smith", "suppression", "precision_recall"}
 EXACT |= {"single_linkage", "tied_linkage", "complete_linkage", "kmeans", "vigilance"}
 EXACT |= {"savgol", "msc", "mlr", "kennard_stone", "plsda", "convolution"}
 
@@ -189,8 +189,19 @@ def simca(p, other, classes, new):
     }
 
 
+def fixed_point(p, other, x, w, bias, x_scale, y_scale):
+    def whole(values, top=127):
+        return np.floor(np.array(values, dtype=float) + 0.5).clip(-top - 1, top)
+
+    scale = 2 ** math.floor(math.log2(127.5 / max(map(abs, w))))
+    inputs, weights = whole(p(x) * x_scale), whole(p(w) * scale)
+    b = whole(p(bias) * x_scale * scale if other else p(bias) * (x_scale * scale), 1e9)
+    output = whole(p(inputs @ weights + b) / (x_scale * scale / y_scale)).clip(0)
+    return {"inputs": inputs, "weights": weights, "bias": b, "output": output}
+
+
 STUDENTS = [autoscaling, average_linkage, ward, pnn, pca, class_limit, lda, rand_index, stepwise]
-STUDENTS += [momentum, backprop, kohonen, pcr, pls, simca]
+STUDENTS += [momentum, backprop, kohonen, pcr, pls, simca, fixed_point]
 
 
 def handed_in(question, answers):
