@@ -1,6 +1,7 @@
 """One method on a user's table, from its scaling to its validation."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chemolab.algorithms.calibration import pls
 from chemolab.algorithms.cross_table import cross_table
 from chemolab.algorithms.cross_validation import cross_validate
 from chemolab.algorithms.detect_peaks import ONLY_SIMULATED
@@ -118,7 +120,7 @@ def analyse(
             _validate(method, found, known, steps, replicates, options)
             found.accuracy += _how_made(run, options)
             if unknowns is not None:
-                found.result = _predictions(found, unknowns)
+                found.result = _predictions(found, known, steps, unknowns)
                 is_worked = hasattr(run, "explain") and getattr(run, "selected", True)
                 found.unknowns = unknowns if is_worked else None
         case Role.CLUSTERING if cut or hasattr(run, "groups"):
@@ -167,14 +169,22 @@ def _how_made(run: Any, options: dict[str, Any]) -> list[str]:
     return said
 
 
-def _predictions(found: Analysis, unknowns: pd.DataFrame) -> pd.DataFrame:
+def _predictions(
+    found: Analysis, known: Reading, steps: list[Any], unknowns: pd.DataFrame
+) -> pd.DataFrame:
     run = found.run
     table: pd.DataFrame = (
         run.verdicts(unknowns)
         if hasattr(run, "verdicts")
         else run.predict(unknowns).to_frame("predicted")
     )
-    if hasattr(run, "region") and table["unlike"].any():
+    if known.target is not None and "unlike" not in table:
+        # A network has no limits of its own, so it borrows those of PLS on the same samples.
+        with suppress(InputError):  # they may be too few
+            table["unlike"] = (
+                pls(known.table, known.target, scale=steps).verdicts(unknowns)["unlike"].array
+            )
+    if known.target is not None and np.any(table.get("unlike", False)):
         text = later("Unlike the calibration set, so not to be trusted: {names}.")
         found.cautions.append(say(text, names=listed(table.index[table["unlike"]])))
     return table

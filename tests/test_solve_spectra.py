@@ -1,6 +1,7 @@
 """The project: a spreadsheet of spectra with an assay, and unknowns, become a report."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,3 +70,22 @@ def test_one_class_is_enough_for_simca_and_a_choice_of_samples_is_a_list(solve):
     assert [*pd.read_csv("r.csv")["known"]] == [True, False]
     solve("kennard-stone spectra.csv -n 5 --out r.csv")
     assert [*pd.read_csv("r.csv")["sample"]] == cl.kennard_stone(MEATS[:60], 5).selected
+
+
+def test_a_network_is_not_believed_on_a_strange_spectrum_and_its_answers_come_first(solve):
+    new = MEATS.loc[["M003", "M004", "M005", "M006"]].copy()
+    new.iloc[3] = new.iloc[3].to_numpy()[::-1]
+    new.to_csv("odd.csv")
+    asked = "convnet known.xlsx --target Fat --epochs 5 --unknowns odd.csv --out r.html"
+    assert "not to be trusted: M006." in solve(asked).output
+    page = Path("r.html").read_text("utf-8")
+    assert page.index("The result") < page.index("The steps")
+    assert "<details><summary>M006 through" in page
+
+
+def test_the_heading_of_a_column_of_times_names_the_axis(solve):
+    rows = "".join(f"{t / 10};{np.exp(-(((t - 30) / 4) ** 2)):.3f}\n" for t in range(60))
+    Path("run.csv").write_text(f"Retention time (min);signal\n{rows}")
+    said = solve("detect_peaks run.csv --out r.html").output
+    assert "The axis is under “Retention time (min)”" in said and "names are under" not in said
+    assert ">Retention time (min)</text>" in Path("r.html").read_text("utf-8")

@@ -15,7 +15,7 @@ from chemolab.data.cells import LARGEST_FILE, WORKBOOKS, read_sheets, read_text
 from chemolab.data.columns import Columns
 from chemolab.data.doubt import DoubtError
 from chemolab.data.gaps import with_limits, without_gaps
-from chemolab.data.headings import heading
+from chemolab.data.headings import AXIS, heading, says
 from chemolab.data.instruments import is_jcamp, read_jcamp
 from chemolab.data.layout import Layout, locate
 from chemolab.data.numbers import NUMBER, settled, written
@@ -29,7 +29,7 @@ from chemolab.data.texts import BETWEEN
 from chemolab.data.triangle import distance_table
 from chemolab.inputs import numbered_samples
 from chemolab.run import Array
-from chemolab.translation import say
+from chemolab.translation import later, say
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,7 @@ class _Reader:
         def labels(k: int) -> list[str]:
             return unmerged(body.column(k), columns.names[k], notes)
 
-        kinds, named = columns.classes(), columns.samples()
+        kinds, named, axis = columns.classes(), columns.samples(), None
         classes = [] if kinds is None else labels(kinds)
         if named:
             names = (
@@ -222,12 +222,13 @@ class _Reader:
                 if len(named) == 1
                 else [*map(" ".join, zip(*map(body.column, named), strict=True))]
             )
-            notes.append(
-                say(
-                    "The samples' names are under “{name}”.",
-                    name=listed(columns.names[k] for k in named),
-                )
+            corner, text = (
+                listed(columns.names[k] for k in named),
+                later("The samples' names are under “{name}”."),
             )
+            if body.is_turned and says(corner, AXIS):
+                axis, text = corner, later("The axis is under “{name}”.")
+            notes.append(say(text, name=corner))
         elif len(body) == 1 and body.is_turned and self.name:
             names = [self.name]
         else:
@@ -253,7 +254,7 @@ class _Reader:
                 )
             )
         X = with_limits(cells, self.numbers, options, notes)
-        result = pd.DataFrame(X, index, self.headings(columns, variables), copy=False)
+        result = pd.DataFrame(X, index, self.headings(columns, variables).rename(axis), copy=False)
         rows, kept = without_gaps(result, cells, options, notes)
         result = single_points(result if kept.all() else result.loc[:, kept], options, notes)
         if any(classes):

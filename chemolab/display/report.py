@@ -99,15 +99,14 @@ def result_frame(found: Analysis) -> Frame:
     return Frame(say("The result"), blocks)
 
 
-def _worked(found: Analysis) -> list[AnyRun]:
-    """The validation and the like, and then each unknown's steps."""
+def _explained(found: Analysis) -> list[AnyRun]:
     count = 0 if found.unknowns is None else min(len(found.unknowns), MOST_WORKED)
-    return [*found.more, *map(found.explain, range(count))]
+    return [*map(found.explain, range(count))]
 
 
 def report_text(found: Analysis) -> str:
     parts = [frame_text(reading_frame(found.reading, found.cautions))]
-    parts += [as_text(run) for run in (*found.scalings, found.run, *_worked(found))]
+    parts += [as_text(run) for run in (*found.scalings, found.run, *found.more, *_explained(found))]
     return "\n\n".join(
         [*parts, *([] if found.result is None else [frame_text(result_frame(found))])]
     )
@@ -126,7 +125,8 @@ def report_page(found: Analysis, title: str) -> str:
         reel=reel(found.run),
         steps=still(found.run),
         picture=result_svg(found.run, **found.cut),
-        more=[still(run) for run in _worked(found)],
+        more=[*map(still, found.more)],
+        unknowns=[*map(still, _explained(found))],
         result=None if found.result is None else frame_html(result_frame(found)),
     )
 

@@ -53,10 +53,15 @@ def _assign(
 ) -> Iterator[str]:
     old = _key_so_far(plan, stem, folder)
     _check_nothing_is_newer(old, folder)
-    key = _enrol(old, roster, progress)
+    key = replace(_enrol(old, roster, progress), language=translation.code)
     if key != old:
         write_key(key, folder)
     yield from _changes(old, key, roster, folder)
+    if key.language != old.language:
+        yield say(
+            "This homework was set in another language. Its page, printed papers and feedback "
+            "now follow this one. Notebooks that were already written stay as they are."
+        )
 
     kinds = {"students": False}
     if solutions or (folder / "solutions").is_dir():

@@ -92,12 +92,13 @@ def _section(item: Item, pieces: list[Piece]) -> Section:
 
 
 def _rules(question: Question) -> list[Formula]:
-    """The formulas that the worked solution uses."""
+    """The formulas that the worked solution uses, and the question does not state."""
     if question.setting.pictured or not question.setting.solution:
         return []
     story = story_of(question.setting.solution())
     steps = [0, *story.played()[: question.setting.last_step]]
-    return [*{b: b for k in steps for b in story.frame(k).blocks if isinstance(b, Formula)}]
+    used = {b: b for k in steps for b in story.frame(k).blocks if isinstance(b, Formula)}
+    return [formula for formula in used if formula not in question.setting.blocks]
 
 
 def _steps(parts: Sequence[Part], earned: dict[str, float]) -> Iterator[Step]:

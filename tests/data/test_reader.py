@@ -243,7 +243,8 @@ def test_spectra_in_rows_and_in_columns():
     described.insert(0, "Instrument", "NIR 6500")
     same(table := cl.read_table(described.to_csv()), SPECTRA)
     assert "Left out: Instrument, Year" in table.attrs["notes"]
-    same(cl.read_table(SPECTRA.T.to_csv(index_label="波长 (nm)", sep=";", decimal=",")), SPECTRA)
+    turned = SPECTRA.T.to_csv(index_label="波长 (nm)", sep=";", decimal=",")
+    same(cl.read_table(turned), SPECTRA.rename_axis(columns="波长 (nm)"))
     with pytest.raises(cl.InputError, match="samples='columns'"):
         cl.read_table(text := SPECTRA.T.to_csv(index_label="x"))
     same(cl.read_table(text, samples="columns"), SPECTRA)

@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import docx
@@ -13,7 +14,7 @@ import chemolab as cl
 from chemolab import cli
 from chemolab.display.paper import Paper, Picture, Section, Step
 from chemolab.display.word import as_docx
-from chemolab.explain.frame import Sentence
+from chemolab.explain.frame import Formula, Sentence
 from chemolab.homework.exam import deal
 from chemolab.homework.paper import answered, marks, posed
 from chemolab.homework.plan import Item, as_plan
@@ -214,3 +215,10 @@ def test_only_a_symbol_with_its_value_becomes_an_equation(text, equations):
     Path("a.docx").write_bytes(as_docx(Paper("", "", [Section("", "", [Sentence(text)])])))
     found = docx.Document("a.docx").element.xpath(".//m:oMath")
     assert ["".join(each.itertext()) for each in found] == equations
+
+
+def test_a_key_does_not_repeat_a_formula_that_its_question_states():
+    question = cl.exercise("pid", 1)
+    key = answered(SimpleNamespace(number=1, title="", points=1), question, for_exam=True)
+    formulas = [piece for piece in key.pieces if isinstance(piece, Formula)]
+    assert formulas and len({*formulas}) == len(formulas)

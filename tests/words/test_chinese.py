@@ -140,3 +140,13 @@ def test_our_font_has_every_character_that_we_use():
     text = "".join(path.read_text("utf-8") for path in LOCALE.glob("zh/*.po"))
     drawn = FT2Font(str(LOCALE / "zh/font.otf")).get_charmap()
     assert {sign for sign in text if sign >= "\u3000" and ord(sign) not in drawn} == set()
+
+
+def test_a_homework_set_again_in_another_language_stays_in_it(tmp_path):
+    setting = "assign", "clustering", "--roster", "example_roster.csv", "--out", tmp_path
+    command(*setting)
+    before = read_key(tmp_path).students
+    assert "改用当前语言" in command(*setting, "--language", "zh").output
+    assert "改用当前语言" not in command(*setting).output
+    assert read_key(tmp_path).language == "zh" and read_key(tmp_path).students == before
+    assert 'lang="zh' in (tmp_path / "homework.html").read_text("utf-8")

@@ -72,7 +72,9 @@ def convolution(x: list[int], kernel: list[int], out: list[int], target: int) ->
     points = [*map(str, range(1, 9))]
     yield Setting(
         [
-            Sentence(say(story, kernel=vector(kernel), out=vector(out), target=target, rate=RATE)),
+            Sentence(
+                say(story, kernel=vector(kernel), out=vector(out), target=float(target), rate=RATE)
+            ),
             given([say("point"), *points], ["x"], [x]),
             Sentence(say("Window 1 gives the sum {sum}.", sum=float(np.dot(x[:3], kernel)))),
         ],
