@@ -28,8 +28,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """One worker runs the notebooks while the others have long tests that need no site. The short
-    ones come last, so that all end together."""
+    """One worker runs the notebooks while the other has long tests that need no site. The short
+    ones come last, so that both end together."""
     first = (
         "test_lessons",
         "browser/test_jupyterlab",

@@ -42,6 +42,7 @@ def test_every_method_in_every_form(method):
     options = {
         "kmeans": ["--k", 2],
         "cluster": ["--groups", 2],
+        "convnet": ["--epochs", 20],
         "kennard_stone": ["--n", 26],
         **{name: ["--target", "ash"] for name in ("descend", "mlr", "pcr", "pls")},
     }.get(method, [])

@@ -25,9 +25,19 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+# The lesser rules take a third of axe's time, and their findings would be dropped.
+GRAVE_FAULTS = """async (within) => {
+  const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(lesser.map((rule) => [rule.id, { enabled: false }]));
+  return (await axe.run(within, { resultTypes: ["violations"], rules })).violations;
+}"""
+
+
 def serious_faults(page, within="body"):
     """What axe finds serious or critical, with where it is."""
-    found = Axe().run(page, within).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate(GRAVE_FAULTS, within)
     return [
         (fault["id"], node["html"][:120], node["failureSummary"])
         for fault in found
