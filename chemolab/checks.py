@@ -10,7 +10,7 @@ from functools import reduce
 from numbers import Integral, Real
 from typing import TypeVar
 
-from chemolab.translation import later, say
+from chemolab.translation import closed_up, later, say
 
 N = TypeVar("N", int, float)
 
@@ -27,6 +27,9 @@ UNKNOWN = {
 
 class InputError(ValueError):
     """Input that cannot be used. The message says what is wrong, and where."""
+
+    def __str__(self) -> str:
+        return closed_up(super().__str__())
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a page of library internals.

@@ -17,6 +17,9 @@ from chemolab.numerals import number
 LOCALE = Path(__file__).parent / "locale"
 LANGUAGES = {"en": "English", "zh": "中文"}
 VARIABLE = "CHEMOLAB_LANGUAGE"
+HAN = "[\u3000-\u9fff\uff00-\uffef]"  # Chinese characters, and their punctuation
+GAP = "\ufdd0"  # in no text, so it can stand for a space that may go
+AFTER_SENTENCE = "(?<=[\u3002\uff01\uff1f]) +"
 
 
 class Catalogue(NullTranslations):
@@ -87,8 +90,19 @@ class _Figure(float):
 
 
 def _filled(text: str, values: dict[str, Any]) -> str:
+    if not values:
+        return text
     shown = {name: _Figure(v) if isinstance(v, float) else v for name, v in values.items()}
-    return text.format_map(shown) if values else text
+    if code == "en":
+        return text.format_map(shown)
+    # Chinese sets off a Latin name or a number with spaces, but not a Chinese name.
+    text = re.sub(f"(?<={HAN}) (?={{)|(?<=}}) (?={HAN})", GAP, text).format_map(shown)
+    return re.sub(f"(?<={HAN}){GAP}(?={HAN})", "", text).replace(GAP, " ")
+
+
+def closed_up(sentences: str) -> str:
+    """Sentences that were joined with spaces, as they are written: Chinese has none there."""
+    return sentences if code == "en" else re.sub(AFTER_SENTENCE, "", sentences)
 
 
 def say(sentence: str, /, **values: object) -> str:

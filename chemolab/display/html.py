@@ -13,7 +13,7 @@ from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
 from chemolab.explain.frame import Frame
-from chemolab.translation import say, say_count, say_in
+from chemolab.translation import closed_up, say, say_count, say_in
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -47,7 +47,11 @@ TEMPLATES = Environment(
 
 
 def render(template: str, **values: object) -> Markup:
-    return Markup(TEMPLATES.get_template(template).render(values))
+    html = TEMPLATES.get_template(template).render(values)
+    if closed_up(html) != html:  # only the prose: tags, scripts and what was typed stay as they are
+        parts = re.compile(r"(?s)<(script|pre|textarea)\b.*?</\1>|<[^>]*>|([^<]+)")
+        html = parts.sub(lambda part: closed_up(part[2]) if part[2] else part[0], html)
+    return Markup(html)
 
 
 def frame_html(frame: Frame, place: str = "", ask: bool = False) -> Markup:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chemolab.explain.notation import as_plain_text
-from chemolab.translation import say
+from chemolab.translation import closed_up, say
 
 Tone = Literal["plain", "aside", "caution", "key"]  # a key explains the figure
 Mark = Literal["", "chosen", "new", "faint", "blank"]  # being "chosen" is itself an outcome
@@ -16,6 +16,9 @@ class Sentence:
     text: str
     outcome: bool = False  # "predict first" hides what is an outcome
     tone: Tone = "plain"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", closed_up(self.text))
 
 
 @dataclass(frozen=True)
