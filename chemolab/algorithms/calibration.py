@@ -120,11 +120,7 @@ class Calibration(Run[Step]):
 
     @cached_property
     def region(self) -> Region:
-        latent = self.latent
-        axes = (latent.T.var(axis=0, ddof=1), latent.R, latent.P)
-        return Region(
-            self.samples.X, axes, partial(_axes, self.finder, self.y[:, None]), self.groups
-        )
+        return region_of(self.samples.X, self.y[:, None], self.latent, self.finder, self.groups)
 
     @property
     def finder(self) -> Finder:
@@ -157,7 +153,7 @@ class Calibration(Run[Step]):
         from chemolab.algorithms.marked import marked
 
         table = self.verdicts(new)
-        return marked(table["predicted"].rename(self.target), table["unlike"])
+        return marked(table["predicted"].rename(self.target), unlike=table["unlike"].to_numpy())
 
     @plain_call
     def verdicts(self, new: Table | float, confidence: float = CONFIDENCE) -> pd.DataFrame:
@@ -218,6 +214,13 @@ class OnComponents(Calibration):
 
 def rmse(errors: Array) -> float:
     return float(np.sqrt(np.mean(errors**2)))
+
+
+def region_of(
+    X: Array, Y: Array, latent: Latent, finder: Finder, groups: Positions | None = None
+) -> Region:
+    axes = (latent.T.var(axis=0, ddof=1), latent.R, latent.P)
+    return Region(X, axes, partial(_axes, finder, Y), groups)
 
 
 def _axes(finder: Finder, Y: Array, X: Array, rows: Positions, a: int) -> Axes:

@@ -11,11 +11,12 @@ import numpy as np
 from chemolab.algorithms.backprop import as_task, first_weights
 from chemolab.algorithms.classifier import Labels
 from chemolab.algorithms.convolution import Convolution, Pooling
-from chemolab.algorithms.layers import Dense, Shape, linear, logistic
+from chemolab.algorithms.layers import Dense, Examples, Shape, linear, logistic
 from chemolab.algorithms.network import Layer, Network, Task, trained
 from chemolab.algorithms.optimisers import RULES
 from chemolab.algorithms.preparation import Scale
 from chemolab.algorithms.roles import Role, method
+from chemolab.algorithms.strips import MOST_POOLED, Strips
 from chemolab.algorithms.training import Settings, as_settings
 from chemolab.checks import InputError, choice, whole_number
 from chemolab.inputs import Samples, Table, random_generator
@@ -205,7 +206,8 @@ def convnet(
 
 
 def _convnet(task: Task, shape: Shape, centring: Centring, w: Array, settings: Settings) -> ConvNet:
-    network = trained(task, shape, centring(task.samples.X), w, settings, in_full=1)
+    kind = Strips if cast(Pooling, shape.layers[1]).size <= MOST_POOLED else Examples
+    network = trained(task, shape, centring(task.samples.X), w, settings, in_full=1, kind=kind)
     network, log = ConvNet(**vars(network), centring=centring), network.log
     first: list[Step] = []
     for update in log.updates:

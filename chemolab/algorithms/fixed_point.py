@@ -129,12 +129,10 @@ class FixedPoint(Run[Step]):
 
     @plain_call
     def predict(self, new: Table | float) -> pd.Series | pd.DataFrame:
-        """Each sample's class, or its property; of several properties, a table."""
-        if self.network.coding.of_classes:
-            samples = as_unknowns(new, self.samples)
-            return self.network.training.named(self.decide(samples.X), samples.names)
-        outputs = self.outputs(new)
-        return outputs.iloc[:, 0] if outputs.shape[1] == 1 else outputs
+        """As the network's own. The samples with a saturated value are named below it too."""
+        samples = as_unknowns(new, self.samples)
+        saturated = self.cut_off(samples.X).sum(axis=1) > 0
+        return self.network.reported(self, samples, saturated=saturated)
 
     @plain_call
     def explain(self, sample: Table | float) -> FixedAnswer:

@@ -165,17 +165,20 @@ class Examples:
     Y: Array
     _last: list[Any] = field(default_factory=lambda: [None, None], init=False, repr=False)
 
-    def passes(self, w: Array) -> Sequence[tuple[list[Array], Array]]:
+    def passes(self, w: Array) -> Sequence[tuple[Any, Array]]:
         """The values and errors of each block of samples. They are kept, since an epoch's loss
         and the next one's gradient need the same."""
         if self._last[0] != (key := w.tobytes()):
-            slides = not isinstance(self.shape.layers[0], Dense)
-            size, passes = max(BLOCK // self.X.shape[1], 1) if slides else len(self), []
-            for first in range(0, len(self), size):
-                values = self.shape.values(w, self.X[first : first + size])
-                passes.append((values, values[-1] - self.Y[first : first + size]))
-            self._last[:] = key, passes
+            self._last[:] = key, self._passes(w)
         return list(self._last[1])
+
+    def _passes(self, w: Array) -> Sequence[tuple[Any, Array]]:
+        slides = not isinstance(self.shape.layers[0], Dense)
+        size, passes = max(BLOCK // self.X.shape[1], 1) if slides else len(self), []
+        for first in range(0, len(self), size):
+            values = self.shape.values(w, self.X[first : first + size])
+            passes.append((values, values[-1] - self.Y[first : first + size]))
+        return passes
 
     def loss(self, w: Array) -> float:
         return float(sum(np.vdot(errors, errors) for _, errors in self.passes(w)) / 2 / len(self))
@@ -185,7 +188,9 @@ class Examples:
         return reduce(np.add, parts)
 
     def of(self, rows: Any) -> "Examples":
-        return self if len(rows) == len(self) else Examples(self.shape, self.X[rows], self.Y[rows])
+        return (
+            self if len(rows) == len(self) else type(self)(self.shape, self.X[rows], self.Y[rows])
+        )
 
     def __len__(self) -> int:
         return len(self.X)

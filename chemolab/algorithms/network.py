@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from chemolab.algorithms.borrowed import Borrower
 from chemolab.algorithms.classifier import Training, just_one, sole_winner
 from chemolab.algorithms.layers import Examples, Shape, backward
 from chemolab.algorithms.preparation import as_unknowns
@@ -65,8 +66,13 @@ class Coding:
         return sole_winner(outputs == outputs.max(axis=1, keepdims=True))
 
 
+class Answerer(Protocol):
+    def answers(self, X: Array) -> Array: ...
+    def decide(self, X: Array) -> Positions: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Network(Run[Step]):
+class Network(Run[Step], Borrower):
     samples: Samples  # those that it learnt from
     coding: Coding
     examples: Examples
@@ -130,11 +136,32 @@ class Network(Run[Step]):
 
     @plain_call
     def predict(self, new: Table | float) -> pd.Series | pd.DataFrame:
-        """Each sample's class, or its property; of several properties, a table."""
-        outputs = self.outputs(new)
+        """Each sample's class, or its property; of several properties, a table.
+
+        Below a property, the samples that are unlike the calibration set are named.
+        """
+        self.log.check_sound()
+        return self.reported(self, as_unknowns(new, self.samples))
+
+    def reported(
+        self, by: Answerer, new: Samples, **doubts: np.ndarray
+    ) -> pd.Series | pd.DataFrame:
+        """The answers of this network, or of its copy in integers, with the doubts about them."""
+        from chemolab.algorithms.marked import marked
+
         if self.coding.of_classes:
-            return self.training.named(self.coding.decide(outputs.to_numpy()), Names(outputs.index))
-        return outputs.iloc[:, 0] if outputs.shape[1] == 1 else outputs
+            return marked(self.training.named(by.decide(new.X), new.names), **doubts)
+        table = frame(by.answers(new.X), new.names, self.coding.units)
+        found = table.iloc[:, 0] if table.shape[1] == 1 else table
+        return marked(found, unlike=self.unlike(new.X), **doubts)
+
+    def unjudged(self, new: Table) -> pd.Series | pd.DataFrame:
+        """For a validation, which needs the answers alone."""
+        return self.predict(new) if self.coding.of_classes else self.outputs(new)
+
+    @property
+    def targets(self) -> Array:
+        return self.examples.Y
 
     @plain_call
     def explain(self, sample: Table | float) -> AnyRun:
@@ -193,10 +220,16 @@ class Task:
 
 
 def trained(
-    task: Task, shape: Shape, X: Array, w: Array, settings: Settings, in_full: int = IN_FULL
+    task: Task,
+    shape: Shape,
+    X: Array,
+    w: Array,
+    settings: Settings,
+    in_full: int = IN_FULL,
+    kind: type[Examples] = Examples,
 ) -> Network:
     """Train, and work the first updates in full."""
-    every = Examples(shape, X, task.Y)
+    every = kind(shape, X, task.Y)
     check, examples = every.of(task.held) if len(task.held) else None, every.of(task.rows)
     log = train(replace(examples), read_only(w), settings, in_full, check)
     first: list[Step] = []

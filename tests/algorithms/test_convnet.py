@@ -11,6 +11,7 @@ import chemolab as cl
 from chemolab.algorithms.convolution import Convolution, Pooling
 from chemolab.algorithms.layers import Dense, Examples, Shape, linear
 from chemolab.algorithms.optimisers import RULES
+from chemolab.algorithms.strips import Strips
 from tests.practice.strategies import variants
 
 MEATS, FAT = cl.dataset("meats"), cl.dataset("meat_contents")["fat"]
@@ -137,3 +138,15 @@ def test_gradients_against_finite_differences(layers, outputs, monkeypatch):
     w = shape.random(rng)
     assert abs(examples.gradient(w)).max() > 0.01
     assert_allclose(examples.gradient(w), approx_fprime(w, examples.loss), atol=1e-6)
+
+
+@pytest.mark.parametrize(("pool", "outputs", "bias"), [(1, 1, True), (3, 2, False), (4, 3, True)])
+def test_strips_give_the_loss_and_gradient_of_the_layers(pool, outputs, bias, monkeypatch):
+    monkeypatch.setattr("chemolab.algorithms.layers.BLOCK", 3 * 23)
+    rng, last = np.random.default_rng(pool), Dense(19 // pool * 2, outputs)
+    shape = Shape((Convolution(1, 5, 2), Pooling(2, pool), last), bias)
+    X, Y = rng.integers(-1, 2, (7, 23)) * 1.0, rng.random((7, outputs))
+    X[0], w = 1, rng.integers(-2, 3, shape.count) / 4  # so that many sums are tied
+    quick, plain = Strips(shape, X, Y), Examples(shape, X, Y)
+    assert quick.loss(w) == pytest.approx(plain.loss(w), rel=1e-12)
+    np.testing.assert_allclose(quick.gradient(w), plain.gradient(w), atol=1e-13)

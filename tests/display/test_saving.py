@@ -61,7 +61,7 @@ def test_a_handout_has_every_step_and_each_row_once(wine):
     assert re.findall(r"^ +(\d+) +Y\d", steps, re.MULTILINE) == [str(i) for i in range(1, 12)]
     assert len(handouts(cl.cluster(cl.autoscale(wine).table, "ward"))[0].frames) == 178
     assert "are not shown" in handouts(cl.distances(wine))[0].notes[0]
-    assert "are not shown" in texts(cl.distances(wine))[1]
+    assert "are not shown" in texts(cl.distances(wine[:20]))[1]
 
 
 def test_a_figure_takes_the_options_of_plot(example_3, tmp_path):

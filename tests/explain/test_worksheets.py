@@ -13,7 +13,7 @@ from chemolab.algorithms.optimisers import RULES
 from chemolab.algorithms.roles import Role
 from chemolab.display.text import frame_text
 from chemolab.explain.story import Story, stories, story_of
-from chemolab.explain.worksheets import worksheet
+from chemolab.explain.worksheets import posed, worksheet
 from chemolab.numerals import number
 from tests.examples import NEW, TABLE, call, examples, with_role
 
@@ -52,7 +52,7 @@ PREPARED = re.compile(
 
 def test_every_kind_of_run_has_a_sheet_of_its_own_and_is_tried_here():
     assert {type(run) for run in RUNS.values()} == {*stories()}
-    assert worksheet.dispatch(Story) not in map(worksheet.dispatch, stories().values())
+    assert posed.dispatch(Story) not in map(posed.dispatch, stories().values())
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -126,7 +126,7 @@ LAST, UNKNOWN = "F b 7 9", " 4 5"
             ),
             ["o x1 0.25", "h1 0.7 0.1", "o 0.3 0.2"],
         ),
-        (cl.pca(cl.dataset("wine")), ["178 by 13 is needed too"]),
+        (cl.pca(cl.dataset("wine")[:4]), ["W001 14.23", "proline W001", "1480"]),
     ],
     ids=lambda value: type(value).__name__,
 )
@@ -136,8 +136,20 @@ def test_a_worksheet_opens_with_all_that_it_needs(run, needed):
 
 
 @with_role(*({*Role} - {Role.JUDGEMENT}))
-def test_a_table_too_large_for_paper_still_gives_a_sheet_of_few_pages(method, role, wine):
+def test_a_large_table_gives_a_sheet_of_few_pages_or_is_refused(method, role, wine):
     wine = cl.range_scale(wine).table
     run = call(method, role, wine[:130:3])
     for each in (run, *([run.explain(wine[:1])] if role is Role.CLASSIFIER else [])):
-        assert 1 < "\n".join(sheet(each)).count("\n") < 400
+        frames = worksheet(story_of(each))
+        assert max(len(getattr(b, "header", "")) for frame in frames for b in frame.blocks) <= 13
+        text = "\n".join(map(frame_text, frames))
+        assert text.count("\n") < 400
+        assert (len(frames) == 1) == ("too large to work by hand" in text)
+
+
+def test_a_sheet_without_its_givens_is_refused():
+    meats = cl.dataset("meats")[:4]
+    network = cl.convnet(meats, target=[1, 2, 3, 4], epochs=1)
+    for run in (network, network.explain(meats[:1]), cl.snv(meats)):
+        with pytest.raises(cl.InputError, match=r"by hand: it needs a table of \d by 100"):
+            worksheet(story_of(run), strict=True)

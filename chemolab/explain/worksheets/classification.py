@@ -18,18 +18,18 @@ from chemolab.explain.classification.stepwise import StepwiseStory
 from chemolab.explain.frame import Block, Cell, Frame, Grid, Sentence, Working
 from chemolab.explain.likeness.distances import METRICS
 from chemolab.explain.words import vector
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import GAP, LINE, boxes, find, start, step
 from chemolab.numerals import number
 from chemolab.translation import say
 
 
-@worksheet.register
+@posed.register
 def _neighbours(story: knn.KNNStory) -> Iterator[Frame]:
     yield start(story, kit.samples(story.known.samples, with_classes=True))
 
 
-@worksheet.register
+@posed.register
 def _vote(story: knn.VoteStory) -> Iterator[Frame]:
     known, metric = story.known.samples, story.run.model.metric
     givens = [kit.samples(known, with_classes=True), kit.new(story.run.sample)]
@@ -45,7 +45,7 @@ def _vote(story: knn.VoteStory) -> Iterator[Frame]:
     yield step(say("The vote"), say("Which class wins?"), votes, LINE)
 
 
-@worksheet.register
+@posed.register
 def _machine(story: MachineStory) -> Iterator[Frame]:
     known, n = story.known.samples, len(story.Y)
     yield start(story, kit.samples(known, with_classes=True))
@@ -60,7 +60,7 @@ def _machine(story: MachineStory) -> Iterator[Frame]:
     )
 
 
-@worksheet.register
+@posed.register
 def _side(story: SideStory) -> Iterator[Frame]:
     model, labels = story.run.model, story.known.labels
     sides = [[Cell("ω1, φ > 0"), Cell(str(labels[model.omega_1]))]]
@@ -72,7 +72,7 @@ def _side(story: SideStory) -> Iterator[Frame]:
     yield step(say("The score"), question, Working(["Y", 3 * GAP]), *find("φ(x)"), LINE)
 
 
-@worksheet.register
+@posed.register
 def _discriminant(story: lda.LDAStory) -> Iterator[Frame]:
     labels, variables = story.known.labels, story.known.samples.variables
     yield start(story, kit.samples(story.known.samples, with_classes=True))
@@ -96,7 +96,7 @@ def _discriminant(story: lda.LDAStory) -> Iterator[Frame]:
     )
 
 
-@worksheet.register
+@posed.register
 def _nearest_mean(story: lda.NearestMeanStory) -> Iterator[Frame]:
     model, sample, labels = story.run.model, story.run.sample, story.known.labels
     givens = [kit.new(sample), kit.table("", labels, [say("prior")], model.prior[:, None])]
@@ -109,7 +109,7 @@ def _nearest_mean(story: lda.NearestMeanStory) -> Iterator[Frame]:
             )
         )
     if story.before:
-        opening, *training = worksheet(lda.LDAStory(model))
+        opening, *training = posed(lda.LDAStory(model))
         yield from (Frame(opening.title, [*opening.blocks, *givens]), *training)
     else:
         means = kit.table(say("Means"), labels, sample.variables, model.averaged.means)
@@ -124,7 +124,7 @@ def _nearest_mean(story: lda.NearestMeanStory) -> Iterator[Frame]:
     yield step(say("The decision"), say("Which class gets it?"), lda.SCORE, table, LINE)
 
 
-@worksheet.register
+@posed.register
 def _selection(story: StepwiseStory) -> Iterator[Frame]:
     yield start(story, kit.samples(story.run.training.samples, with_classes=True), kit.until_done())
     for k in kit.with_spare(len(story.run.steps), 4, 8):
@@ -137,7 +137,7 @@ def _selection(story: StepwiseStory) -> Iterator[Frame]:
         )
 
 
-@worksheet.register
+@posed.register
 def _spread(story: pnn.PNNStory) -> Iterator[Frame]:
     run, known = story.run, story.known
     priors = class_table(known, pnn.priors_column(run))
@@ -155,7 +155,7 @@ def _spread(story: pnn.PNNStory) -> Iterator[Frame]:
     yield step(say("The training"), question, boxes("", header, range(1, len(run.steps) + 1)), LINE)
 
 
-@worksheet.register
+@posed.register
 def _layers(story: pnn.LayersStory) -> Iterator[Frame]:
     known, labels = story.known.samples, story.known.labels
     priors = class_table(story.known, pnn.priors_column(story.run.model))
@@ -193,7 +193,7 @@ def _folds(story: FoldByFold[Any], *givens: Block, columns: list[str]) -> Iterat
     yield step(say("What will the others make of what is left out?"), "", table)
 
 
-@worksheet.register
+@posed.register
 def _validation(story: ValidationStory) -> Iterator[Frame]:
     known = story.run.training
     yield from _folds(story, kit.samples(known.samples, True), columns=[say("predicted")])
@@ -202,7 +202,7 @@ def _validation(story: ValidationStory) -> Iterator[Frame]:
     yield step(say("The confusion matrix"), "", table, *find(say("accuracy")))
 
 
-@worksheet.register
+@posed.register
 def _prediction(story: PropertyStory) -> Iterator[Frame]:
     run = story.run
     targets = kit.table(say("Targets"), run.samples.names, [run.target], run.y[:, None])

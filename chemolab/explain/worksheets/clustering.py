@@ -9,13 +9,13 @@ from chemolab.explain.clustering.cluster import ClusterStory
 from chemolab.explain.clustering.cross_table import PAIRS, CrossTableStory
 from chemolab.explain.clustering.kmeans import KMeansStory
 from chemolab.explain.frame import Frame, Sentence, Working
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import GAP, LINE, MOST_COLUMNS, boxes, find, start, step
 from chemolab.labelled import Names
 from chemolab.translation import say, say_in
 
 
-@worksheet.register
+@posed.register
 def _tree(story: ClusterStory) -> Iterator[Frame]:
     run, n = story.run, len(story.run.samples)
     labels, fits = Names.numbered("G", n), n <= MOST_COLUMNS
@@ -26,7 +26,7 @@ def _tree(story: ClusterStory) -> Iterator[Frame]:
             yield step(say("The table of distances"), "", kit.triangle("D(0)", [*map(str, labels)]))
     else:
         heads = [f"{g} ({name})" for g, name in zip(labels, run.samples.names, strict=True)]
-        D = pairs.square(run.D0, n) if fits else run.D0[:0]
+        D = pairs.square(run.D0, n) if n <= kit.WIDEST else run.D0[:0]
         yield start(story, kit.table("D(0)", heads, labels, D))
     ties = say("Where the smallest distance is tied, all those merge in one step.")
     if run.ties == "pairwise":
@@ -47,7 +47,7 @@ def _tree(story: ClusterStory) -> Iterator[Frame]:
     yield step(say("Draw the tree."), "")
 
 
-@worksheet.register
+@posed.register
 def _kmeans(story: KMeansStory) -> Iterator[Frame]:
     samples, centres, steps = story.samples, story.centres, story.run.steps
     first = kit.table(say("Centres"), centres, samples.variables, steps[0].centres)
@@ -68,7 +68,7 @@ def _kmeans(story: KMeansStory) -> Iterator[Frame]:
     yield step(say("The groups"), "", boxes("", ["", say("members")], centres, long=[1]))
 
 
-@worksheet.register
+@posed.register
 def _choice_of_k(story: ChoiceStory) -> Iterator[Frame]:
     samples, steps = story.run.samples, story.run.steps
     yield start(story, kit.samples(samples))
@@ -77,7 +77,7 @@ def _choice_of_k(story: ChoiceStory) -> Iterator[Frame]:
     yield step(say("All together"), say("W will fall. Will the silhouette rise?"), table, LINE)
 
 
-@worksheet.register
+@posed.register
 def _cross_table(story: CrossTableStory) -> Iterator[Frame]:
     run = story.run
     counts = kit.table(say("Classes by groups"), run.classes, run.groups, 1.0 * run.counted.counts)

@@ -7,12 +7,12 @@ import numpy as np
 from chemolab.explain.components import pca, placing
 from chemolab.explain.frame import Block, Frame
 from chemolab.explain.words import tidy
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import LINE, boxes, find, start, step
 from chemolab.translation import say
 
 
-@worksheet.register
+@posed.register
 def _components(story: pca.PCAStory) -> Iterator[Frame]:
     names, variables, pcs = story.names, story.variables, story.pcs
     yield start(story, kit.samples(story.run.samples))
@@ -52,7 +52,7 @@ def _components(story: pca.PCAStory) -> Iterator[Frame]:
     )
 
 
-@worksheet.register
+@posed.register
 def _placing(story: placing.PlacingStory) -> Iterator[Frame]:
     model, judged, variables = story.model, story.judged, story.model.samples.variables
     values = np.column_stack([tidy(model.components.P), pca.shown_mean(model)])

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from chemolab.algorithms.control import GAINS
 from chemolab.explain.frame import Block, Frame
 from chemolab.explain.instrument.control import ControlStory
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.run import read_only
 from chemolab.translation import say
 
 MINUTES = 10
 
 
-@worksheet.register
+@posed.register
 def _control(story: ControlStory) -> Iterator[Frame]:
     run, loop = story.run, story.run.loop
     minutes, givens = range(min(MINUTES, len(loop.set_points))), list[Block]()

@@ -6,7 +6,7 @@ from chemolab.algorithms.convnet import ConvNet
 from chemolab.explain.frame import Block, Frame
 from chemolab.explain.instrument.convnet import ConvAnswerStory, ConvNetStory
 from chemolab.explain.instrument.sliding import RELU
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import LINE, boxes, find, start, step
 from chemolab.explain.worksheets.networks import answer_givens, changes
 from chemolab.run import Array
@@ -39,7 +39,7 @@ def _forward(model: ConvNet) -> Iterator[Frame]:
     yield step(say("The output layer"), say("What comes out?"), *find(*outputs[:5]))
 
 
-@worksheet.register
+@posed.register
 def _training(story: ConvNetStory) -> Iterator[Frame]:
     run, log = story.run, story.log
     row = log.updates[0].rows[0] if log.updates else 0
@@ -61,7 +61,7 @@ def _training(story: ConvNetStory) -> Iterator[Frame]:
         yield step(say("Update {number}: the weights change", number=1), "", changes(log, weights))
 
 
-@worksheet.register
+@posed.register
 def _answer(story: ConvAnswerStory) -> Iterator[Frame]:
     model, name = story.run.model, story.run.sample.names[0]
     yield start(

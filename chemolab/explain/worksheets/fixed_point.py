@@ -11,7 +11,7 @@ from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence
 from chemolab.explain.instrument.fixed_answer import FixedAnswerStory
 from chemolab.explain.instrument.fixed_point import FixedPointStory, scale
 from chemolab.explain.networks.network import LOGISTIC
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import LINE, boxes, find, start, step
 from chemolab.run import Array
 from chemolab.translation import later, say, say_in
@@ -37,7 +37,7 @@ def _weights(model: FixedPoint) -> Iterator[Block]:
     yield from [Sentence(text)] * model.network.shape.bias
 
 
-@worksheet.register
+@posed.register
 def _conversion(story: FixedPointStory) -> Iterator[Frame]:
     model, a_scale = story.run, say_in("of integers", "scale")
     names, largest, notes = [say("The inputs")], [model.largest[0]], list[Block]()
@@ -67,7 +67,7 @@ def _scales(model: FixedPoint) -> Grid:
     return Grid(say("The scales"), header, rows)
 
 
-@worksheet.register
+@posed.register
 def _answer(story: FixedAnswerStory) -> Iterator[Frame]:
     model, network, sample = story.model, story.network, story.run.sample
     coding, inputs = network.coding, story.floats[0][None]

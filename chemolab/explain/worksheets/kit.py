@@ -1,8 +1,10 @@
 """What worksheets are made of: whole tables of givens, and places to write."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
+from chemolab.checks import InputError
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.story import Story, how_scaled, part_of
 from chemolab.inputs import Samples
@@ -12,8 +14,26 @@ from chemolab.run import Array
 from chemolab.translation import later, say
 
 MOST_ROWS, MOST_COLUMNS = 40, 12  # that a page holds
+WIDEST = 2 * MOST_COLUMNS  # a wider table than a page is folded
 GAP = "…………"
 BOX, LONG, LINE = Cell(mark="blank"), Cell(3 * GAP, mark="faint"), Sentence(8 * GAP)
+
+
+class TooLarge(InputError):
+    pass
+
+
+def folded(frame: Frame) -> Frame:
+    """A table that is wider than the page goes on below itself, with its rows' headings again."""
+    blocks: list[Block] = []
+    for block in frame.blocks:
+        if not isinstance(block, Grid) or (m := len(block.header) - 1) <= MOST_COLUMNS:
+            blocks.append(block)
+            continue
+        for part in (slice(1, half := (m + 3) // 2), slice(half, None)):
+            rows = [[row[0], *row[part]] for row in block.rows]
+            blocks.append(replace(block, header=[block.header[0], *block.header[part]], rows=rows))
+    return replace(frame, blocks=blocks)
 
 
 def start(story: Story[Any], *givens: Block, stated: bool = True) -> Frame:
@@ -41,7 +61,7 @@ def boxes(
     first, *columns = map(str, header)
     n, m = len(heads), len(columns)
     names = [*map(str, heads)][: n if n <= MOST_ROWS else 5]
-    columns = columns[: m if m <= MOST_COLUMNS else 4]
+    columns = columns[: m if m <= WIDEST else 4]
     cells = [LONG if k in long else BOX for k in range(1, len(columns) + 1)]
     caption = part_of(caption, len(names), n, len(columns), m)
     return Grid(caption, [first, *columns], [[Cell(name), *cells] for name in names])
@@ -71,12 +91,14 @@ def table(
     classes: Names | None = None,
 ) -> Block:
     header = ["", *[say("class")] * bool(classes), *map(str, columns)]
-    if (n := len(names)) > MOST_ROWS or (len(header) - 1) > MOST_COLUMNS:
+    n, m = len(names), len(header) - 1
+    if n > MOST_ROWS or m > WIDEST:
         text = later(
-            "{caption}: this table of {rows:,} by {columns:,} is needed too, but does not fit the "
-            "page."
+            "This is too large to work by hand: it needs a table of {rows:,} by {columns:,}, and "
+            "a worksheet holds at most {most_rows} by {most_columns}. Run the method on a few "
+            "samples and variables, and make a worksheet of that."
         )
-        return Sentence(say(text, caption=caption, rows=n, columns=len(header) - 1), tone="caution")
+        raise TooLarge(say(text, rows=n, columns=m, most_rows=MOST_ROWS, most_columns=WIDEST))
     rows = [
         [str(name), *([str(classes[i])] if classes else []), *map(number, values[i])]
         for i, name in enumerate(names)
@@ -96,5 +118,5 @@ def new(sample: Samples) -> Block:
 def inverse(whitening: Array | None, variables: Names) -> list[Block]:
     if whitening is None:
         return []
-    m = len(whitening) if len(whitening) <= MOST_COLUMNS else 0  # a larger one is only named
+    m = len(whitening) if len(whitening) <= WIDEST else 0  # a larger one is refused
     return [table("S⁻¹", variables, variables, whitening[:m] @ whitening[:m].T)]

@@ -8,7 +8,7 @@ from chemolab.explain.frame import Block, Frame, Sentence
 from chemolab.explain.likeness.distances import METRICS, DistanceStory
 from chemolab.explain.likeness.scaling import ByVariable, stretch_formula
 from chemolab.explain.story import BY_HAND, omissions
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import MOST_COLUMNS, boxes, find, start, step
 from chemolab.numerals import number
 from chemolab.translation import say
@@ -19,7 +19,7 @@ def _left_out(shown: int, count: int) -> Iterator[Frame]:
         yield Frame("", [Sentence(note, tone="aside")])
 
 
-@worksheet.register
+@posed.register
 def _distances(story: DistanceStory) -> Iterator[Frame]:
     samples, metric = story.run.samples, story.run.metric
     words, formula, heading = METRICS[metric.name]
@@ -43,7 +43,7 @@ def _distances(story: DistanceStory) -> Iterator[Frame]:
     yield from _left_out(len(pairs), len(story.run.steps))
 
 
-@worksheet.register(ByVariable)
+@posed.register(ByVariable)
 def _scaling(story: ByVariable[Any]) -> Iterator[Frame]:
     yield start(story, kit.samples(story.run.samples))
     titles, names = story.names

@@ -13,7 +13,7 @@ from chemolab.explain.networks import descend, network, som, training
 from chemolab.explain.networks.art import ARTStory
 from chemolab.explain.networks.network_answer import AnswerStory
 from chemolab.explain.story import BY_HAND
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import GAP, LINE, boxes, find, start, step
 from chemolab.labelled import Names
 from chemolab.numerals import number
@@ -34,7 +34,7 @@ def changes(log: Log, weights: list[str]) -> Block:
     return boxes("", ["", *columns], weights)
 
 
-@worksheet.register
+@posed.register
 def _descent(story: descend.DescentStory) -> Iterator[Frame]:
     samples, log = story.run.samples, story.log
     weights = [say("slope")] if story.is_plane else [*map(str, samples.variables)]
@@ -74,7 +74,7 @@ def _units(model: Network, rows: Names, *columns: str) -> list[Block]:
     return [boxes(str(rows[0]), ["", "", *columns], units, long=[1])]
 
 
-@worksheet.register
+@posed.register
 def _backpropagation(story: network.NetworkStory) -> Iterator[Frame]:
     run, log = story.run, story.log
     targets = kit.table(say("Targets t"), run.samples.names, story.names[-1], run.examples.Y)
@@ -107,7 +107,7 @@ def answer_givens(model: Network) -> Iterator[Block]:
         yield kit.table(say("Targets"), coding.names, [say("mean"), "s"], scaling)
 
 
-@worksheet.register
+@posed.register
 def _answer(story: AnswerStory) -> Iterator[Frame]:
     model = story.run.model
     yield start(story, *answer_givens(model), kit.new(story.run.sample), *_weights(model, model.w))
@@ -119,7 +119,7 @@ def _answer(story: AnswerStory) -> Iterator[Frame]:
     yield step(say("What is its answer?"), "", LINE)
 
 
-@worksheet.register
+@posed.register
 def _map(story: som.MapOfUnitsStory) -> Iterator[Frame]:
     run, units = story.run, story.units
     weights = kit.table(say("Weights, row by row"), units, run.samples.variables, run.snapshots[0])
@@ -141,7 +141,7 @@ def _map(story: som.MapOfUnitsStory) -> Iterator[Frame]:
             )
 
 
-@worksheet.register
+@posed.register
 def _resonance(story: ARTStory) -> Iterator[Frame]:
     run, known = story.run, len(story.run.first_W)
     rule = "I ∧ w"

@@ -10,7 +10,7 @@ from chemolab.algorithms.traces import WIDTH
 from chemolab.explain.frame import Block, Frame, Sentence
 from chemolab.explain.instrument import detection, matching
 from chemolab.explain.instrument.suppression import IOU, SuppressionStory, box_headings
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import LINE, boxes, start, step
 from chemolab.inputs import Samples
 from chemolab.numerals import number
@@ -25,14 +25,14 @@ def _rounds(count: int) -> Frame:
     return step(say("The rounds"), "", table, kit.until_done())
 
 
-@worksheet.register
+@posed.register
 def _suppression(story: SuppressionStory) -> Iterator[Frame]:
     given = story.run.samples
     yield start(story, kit.table(say("The boxes"), given.names, box_headings(), given.X))
     yield _rounds(min(len(given), kit.MOST_ROWS))
 
 
-@worksheet.register
+@posed.register
 def _detection(story: detection.DetectionStory) -> Iterator[Frame]:
     cells, trace = story.cells, story.trace
     best = np.sort(ranked(cells.boxes)[:BEST_CELLS])
@@ -49,7 +49,7 @@ def _detection(story: detection.DetectionStory) -> Iterator[Frame]:
     yield _rounds(BEST_CELLS)
 
 
-@worksheet.register
+@posed.register
 def _matching(story: matching.MatchingStory) -> Iterator[Frame]:
     run, header = story.run, box_headings()
 

@@ -13,14 +13,14 @@ from chemolab.explain.spectra import calibration, components, msc, plsda, predic
 from chemolab.explain.spectra.selection import SelectionStory
 from chemolab.explain.story import Heads
 from chemolab.explain.words import tidy
-from chemolab.explain.worksheets import kit, worksheet
+from chemolab.explain.worksheets import kit, posed
 from chemolab.explain.worksheets.kit import LINE, boxes, find, start, step
 from chemolab.inputs import Samples
 from chemolab.labelled import Names
 from chemolab.translation import say
 
 
-@worksheet.register
+@posed.register
 def _filter(story: savgol.SavgolStory) -> Iterator[Frame]:
     samples, half = story.run.samples, len(story.run.weights) // 2
     yield start(story, kit.samples(samples))
@@ -36,7 +36,7 @@ def _filter(story: savgol.SavgolStory) -> Iterator[Frame]:
     yield step(say("Filtered"), say("Leave out the points at the ends."), savgol.SUM, points)
 
 
-@worksheet.register
+@posed.register
 def _scatter(story: msc.MSCStory) -> Iterator[Frame]:
     samples = story.run.samples
     yield start(story, kit.samples(samples))
@@ -49,7 +49,7 @@ def _scatter(story: msc.MSCStory) -> Iterator[Frame]:
     )
 
 
-@worksheet.register
+@posed.register
 def _selection(story: SelectionStory) -> Iterator[Frame]:
     names = story.run.samples.names
     yield start(story, kit.samples(story.run.samples))
@@ -76,7 +76,7 @@ def _equation(samples: Samples, *how: Block) -> Frame:
     return step(say("The equation"), "", *how, b, calibration.INTERCEPT, *find("b₀"))
 
 
-@worksheet.register
+@posed.register
 def _least_squares(story: calibration.MLRStory) -> Iterator[Frame]:
     samples, variables = story.run.samples, story.run.samples.variables
     yield start(story, *_with_target(story.run))
@@ -108,7 +108,7 @@ def _components(story: components.ComponentsStory[Any]) -> Iterator[Frame]:
         )
 
 
-@worksheet.register
+@posed.register
 def _on_components(story: calibration.ComponentsCalibrationStory) -> Iterator[Frame]:
     yield start(story, *_with_target(story.run))
     yield from _components(story)
@@ -118,7 +118,7 @@ def _on_components(story: calibration.ComponentsCalibrationStory) -> Iterator[Fr
     )
 
 
-@worksheet.register
+@posed.register
 def _discriminant(story: plsda.PLSDAStory) -> Iterator[Frame]:
     yield start(story, kit.samples(story.samples, with_classes=True))
     yield from _components(story)
@@ -151,7 +151,7 @@ def _distances(title: str) -> Frame:
     return step(title, say("Is that too far?"), *work)
 
 
-@worksheet.register
+@posed.register
 def _prediction(story: prediction.PredictionStory) -> Iterator[Frame]:
     model, variables = story.model, story.model.samples.variables
     b = kit.table(
@@ -169,7 +169,7 @@ def _prediction(story: prediction.PredictionStory) -> Iterator[Frame]:
     yield _distances(say("Can it be trusted?"))
 
 
-@worksheet.register
+@posed.register
 def _response(story: plsda.ResponseStory) -> Iterator[Frame]:
     latent, known = story.run.model.latent, story.run.model.training
     b = np.vstack([latent.y_mean - latent.x_mean @ latent.B, latent.B])
@@ -182,7 +182,7 @@ def _response(story: plsda.ResponseStory) -> Iterator[Frame]:
     yield step(say("The responses"), say("Which class responds most?"), responses, LINE)
 
 
-@worksheet.register
+@posed.register
 def _class_models(story: simca.SIMCAStory) -> Iterator[Frame]:
     known = story.run.training
     yield start(story, kit.samples(known.samples, with_classes=True))
@@ -196,7 +196,7 @@ def _class_models(story: simca.SIMCAStory) -> Iterator[Frame]:
         )
 
 
-@worksheet.register
+@posed.register
 def _acceptance(story: simca.AcceptanceStory) -> Iterator[Frame]:
     model, known, givens = story.run.model, story.run.model.training, list[Block]()
     for name, each in zip(known.labels, model.steps, strict=True):
