@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from enum import StrEnum
@@ -96,8 +96,7 @@ def lab(
     translation.use(code := translation.code_of(asked or unasked) or "en")
     folder = (folder or default_folder()).expanduser().resolve()
     try:
-        for line in update_copy(COURSE, folder, code):
-            typer.echo(printable(line))
+        tell(update_copy(COURSE, folder, code))
     except OSError as error:
         text = later("Cannot put the course in {folder}: {reason}.")
         typer.echo(say(text, folder=folder, reason=error.strerror), err=True)
@@ -142,8 +141,7 @@ def site(
         source = (course or default_folder()).expanduser()
         if course is None and not source.is_dir():
             source = COURSE
-        for line in build(source, folder.expanduser(), progress, fresh):
-            typer.echo(line)
+        tell(build(source, folder.expanduser(), progress, fresh))
 
 
 @app.command(
@@ -173,12 +171,10 @@ def assign(
         path = own_or_shipped(homework, ".toml")
         notes: list[str] = []
         plan, names = read_plan(path), read_roster(own_or_shipped(roster, ".csv"), encoding, notes)
-        for note in notes:
-            typer.echo(printable(note))
+        tell(notes)
         if is_shipped(COURSE, path):
             plan = setting.as_first_set(plan, path.stem, out)
-        for line in setting.assign(plan, path.stem, names, out, solutions, progress):
-            typer.echo(line)
+        tell(setting.assign(plan, path.stem, names, out, solutions, progress))
 
 
 @app.command(
@@ -211,8 +207,7 @@ def grade(
     with plain_errors(), language_of(folder := folder.expanduser(), asked):
         sources = [path.expanduser() for path in submissions]
         export = gradebook and gradebook.expanduser()
-        for line in marking.grade(folder, sources, trust_code, progress, export, column):
-            typer.echo(line)
+        tell(marking.grade(folder, sources, trust_code, progress, export, column))
 
 
 def language_of(homework: Path, asked: str | None) -> AbstractContextManager[None]:
@@ -254,8 +249,7 @@ def exam(
             plan = read_plan(path)
             if is_shipped(COURSE, path):
                 plan = replace(plan, title=say(plan.title), instructions=say(plan.instructions))
-            for line in setting.exam(plan, path.stem, out, versions, seed):
-                typer.echo(printable(line))
+            tell(setting.exam(plan, path.stem, out, versions, seed))
 
 
 class Missing(StrEnum):
@@ -282,8 +276,7 @@ def term(
 
     with plain_errors():
         folders = [folder.expanduser() for folder in folders]
-        for line in joining.term(folders, out.expanduser(), weights, missing):
-            typer.echo(printable(line))
+        tell(joining.term(folders, out.expanduser(), weights, missing))
 
 
 @contextmanager
@@ -303,7 +296,7 @@ def plain_errors() -> Iterator[None]:
             text = later("Cannot use {file}: {reason}.")
         said = [say(text, file=error.filename, reason=error.strerror)]
         said += [say("Is it open in another program?")] * isinstance(error, PermissionError)
-        typer.echo(" ".join(said), err=True)
+        typer.echo(translation.closed_up(" ".join(said)), err=True)
         raise typer.Exit(1) from error
 
 
@@ -317,6 +310,11 @@ def solve(context: typer.Context, asked: Language = None) -> None:
 
     with plain_errors():
         run_solve(context.args)
+
+
+def tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        typer.echo(translation.closed_up(printable(line)))
 
 
 def progress(items: list[Any], label: str) -> Iterator[Any]:

@@ -28,8 +28,8 @@ def number(x: float) -> str:
     """Four significant figures; five for a number that has no more, and seven for typed data."""
     if not isfinite(x):
         return "–"
-    if x == 0:
-        return "0"
+    if abs(x) < 1e5 and x == int(x):
+        return str(int(x)).replace("-", "−")
     digits = 7 if _ends_within(7, x) and (_ends_within(5, x) or _IS_TYPED.get()(x)) else 4
     if 1e-4 <= abs(x) < 1e7:
         text = f"{x:.0f}" if log10(abs(x)) >= digits - 1 else f"{x:.{digits}g}"

@@ -25,6 +25,12 @@ def test_the_readmes_example(tmp_path, monkeypatch):
     run_examples("docs/spectra.md")
 
 
+@pytest.mark.parametrize("page", ["README.md", "README.zh.md"])
+def test_the_readmes_report_is_of_a_file_that_a_clone_has(page):
+    (file,) = re.findall(r"chemolab solve \w+ (\S+)", (ROOT / page).read_text("utf-8"))
+    assert len(cl.read_table(ROOT / file)) == 96
+
+
 def test_the_manuals_files_are_saved(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_examples("docs/offline.md")

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, cast
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
@@ -46,7 +46,7 @@ TEMPLATES = Environment(
 )
 
 
-def render(template: str, **values: object) -> Markup:
+def render(template: str | Template, **values: object) -> Markup:
     html = TEMPLATES.get_template(template).render(values)
     if closed_up(html) != html:  # only the prose: tags, scripts and what was typed stay as they are
         parts = re.compile(r"(?s)<(script|pre|textarea)\b.*?</\1>|<[^>]*>|([^<]+)")

@@ -22,6 +22,7 @@ class Step:
     options: Sequence[str] = ()
     answer: str = ""  # in a key, what goes on the line
     marks: str = ""
+    name: str = ""  # of the one number that is asked, whose line then follows the prompt
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, 
 from chemolab.explain.story import ends, omissions, place_of, story_of
 from chemolab.progress import progress
 from chemolab.run import AnyRun
-from chemolab.translation import say
+from chemolab.translation import closed_up, say
 
 WIDTH, HEIGHT, MARGIN, TOP = 960, 540, 30, 84  # in points: 16 by 9
 WHOLE, BODY = WIDTH - 2 * MARGIN, HEIGHT - TOP - 24
@@ -53,7 +53,7 @@ def as_pptx(run: AnyRun) -> bytes:
     cover = deck.slides.add_slide(deck.slide_layouts[0])
     _write(cover.shapes.title.text_frame.paragraphs[0], story.title)
     if notes := omissions([0, *played], count):
-        _write(cover.placeholders[1].text_frame.paragraphs[0], " ".join(notes), 20)
+        _write(cover.placeholders[1].text_frame.paragraphs[0], closed_up(" ".join(notes)), 20)
     else:
         cover.shapes.element.remove(cover.placeholders[1].element)
     frames = {k: story.frame(k) for k in [0, *played]}
@@ -123,7 +123,7 @@ def _add_step(
             else:
                 _prose(slide, each, each.what)
         if frame.question and not number:
-            asked = f"{frame.recalled} {frame.question}".strip()
+            asked = closed_up(f"{frame.recalled} {frame.question}".strip())
             slide.notes_slide.notes_text_frame.text = NOT_IN_XML.sub(" ", asked)
     if png:
         _picture(slide, png, description, keys, WHOLE - room, room)

@@ -36,6 +36,7 @@ STYLES = {
     "Statement": (10.5, 5, 4, True),
     "Remark": (9, 5, 2, False),
     "Step": (10.5, 8, 3, True),
+    "Short step": (10.5, 12, 4, False),
     "Option": (10.5, 1, 1, False),
     "Answer": (10.5, 10, 2, False),
     "Cell": (10.5, 1, 1, False),
@@ -65,8 +66,11 @@ def as_docx(paper: Paper) -> bytes:
         _add(document, block)
     for section in paper.sections:
         _write(document.add_paragraph(style=HEADING), f"{section.heading}\t{section.points}")
-        for piece in section.pieces:
+        for piece, following in zip_longest(section.pieces, section.pieces[1:]):
             _add(document, piece)
+            # What is given stays with the first step, and the frame for working with the last.
+            if following and (isinstance(following, Room) or not isinstance(piece, Step)):
+                _keep_with_next(document)
     document.add_paragraph(style="Gap")  # Word wants a paragraph last
     return saved(document)
 
@@ -113,8 +117,8 @@ def _set_styles(styles: Any) -> None:
     language = "zh-CN" if translation.code == "zh" else "en-GB"
     styles["Normal"].element.rPr.append(_element("w:lang", val=language, eastAsia="zh-CN"))
     styles["Option"].paragraph_format.left_indent = Cm(0.75)
-    _tab(styles[HEADING], WIDTH)
-    _tab(styles["Step"], WIDTH)
+    for name in (HEADING, "Step", "Short step"):
+        _tab(styles[name], WIDTH)
     _tab(styles["Answer"], WIDTH / 2, WD_TAB_LEADER.LINES)
 
 
@@ -176,14 +180,29 @@ def _add(document: Any, piece: Piece) -> None:
             _sentence(document.add_paragraph(style="Statement"), piece.text)
 
 
+def _keep_with_next(document: Any) -> None:
+    """Word keeps a table with what follows by the paragraphs of its last row."""
+    for paragraph in document.element.body[-2].xpath("self::w:p | w:tr[last()]/w:tc/w:p"):
+        paragraph.get_or_add_pPr().keepNext_val = True
+
+
 def _step(document: Any, step: Step) -> None:
+    if step.name:
+        line = document.add_paragraph(style="Short step")
+        _write(line, f"{step.prompt}\u2003{step.name}\xa0=\xa0")
+        _write(line, step.answer or "_" * 14, "Strong" if step.answer else None)
+        _write(line, f"\t{step.marks}".rstrip())
+        return
     if step.prompt:
         _write(document.add_paragraph(style="Step"), f"{step.prompt}\t{step.marks}".rstrip())
     for table in step.tables:
         _table(document, table)
-    for k, option in enumerate(step.options, 1):
-        _write(line := document.add_paragraph(style="Option"), f"□ {option}")
-        line.paragraph_format.keep_with_next = k < len(step.options) or None
+    lines = [f"□ {option}" for option in step.options]
+    if lines and EM * ems(in_a_row := "\u3000\u3000".join(lines)) < WIDTH - 1:
+        lines = [in_a_row]
+    for k, text in enumerate(lines, 1):
+        _write(line := document.add_paragraph(style="Option"), text)
+        line.paragraph_format.keep_with_next = k < len(lines) or None
     if step.answer:
         _write(document.add_paragraph(style="Option"), step.answer, "Strong")
     elif not (step.tables or step.options):
@@ -193,6 +212,7 @@ def _step(document: Any, step: Step) -> None:
 def _room(document: Any, room: Room) -> None:
     """One cell, which no page break cuts, and which a lecturer can drag to any height."""
     document.add_paragraph(style="Gap")
+    _keep_with_next(document)
     (row,) = document.add_table(1, 1, RULED).rows
     row._tr.get_or_add_trPr().append(_element("w:cantSplit"))
     row.height, row.height_rule = Cm(0.65 * (room.lines + 1)), WD_ROW_HEIGHT_RULE.AT_LEAST

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -26,17 +27,14 @@ from chemolab.homework.key import (
 from chemolab.homework.notebook import notebook
 from chemolab.homework.pages import page
 from chemolab.homework.paper import sheets
-from chemolab.homework.plan import Item, Plan
+from chemolab.homework.plan import Plan, traits, unlike
 from chemolab.homework.roster import folded
 from chemolab.homework.storage import file_name, sole_use, write_file
 from chemolab.homework.web_page import PAGE, question_html, web_page
-from chemolab.practice.question import Question
 from chemolab.practice.tasks import TASKS
-from chemolab.practice.topic import Problem
 from chemolab.translation import later, say, translations
 
 Progress = Callable[[list[Any], str], Iterable[Any]]  # goes through a list, under a label
-REDRAWS = 20  # then numbers may repeat: a topic has only so many
 
 
 def assign(
@@ -165,33 +163,17 @@ def _enrol(key: Key, roster: dict[str, str], progress: Progress) -> Key:
             )
     students = {folded(student.id): student for student in key.students}
     by_hand = [item for item in key.plan.items if not item.is_task]
-    taken = {text for s in key.students for item in by_hand for text in _traits(s.question(item))}
+    taken = {text for s in key.students for item in by_hand for text in traits(s.question(item))}
+    seeds = (SystemRandom().getrandbits(64) for _ in repeat(None))
     for id, name in progress(list(roster.items()), say("Drawing")):
         if known := students.get(folded(id)):
             students[folded(id)] = replace(known, name=name)
         else:
-            problems = {i.label: _own_problem(i, taken) for i in by_hand}
+            problems = {i.label: unlike(i, seeds, taken).problem for i in by_hand}
             students[folded(id)] = Student(id, name, new_paper_number(), problems)
     is_whole_class = len(in_roster & {folded(s.id) for s in key.students}) > len(key.students) / 2
     order = dict.fromkeys([*map(folded, roster), *students] if is_whole_class else students)
     return replace(key, students=[students[id] for id in order])
-
-
-def _own_problem(item: Item, taken: set[str]) -> Problem:
-    """Numbers that nobody has and, while there are such, answers that nobody has."""
-    drawn = []
-    for _ in range(1 if item.is_own else REDRAWS):
-        question = item.draw(SystemRandom().getrandbits(64))
-        drawn.append(([text in taken for text in _traits(question)], question))
-        if not any(drawn[-1][0]):
-            break
-    question = min(drawn, key=lambda each: each[0])[1]
-    taken.update(_traits(question))
-    return question.problem
-
-
-def _traits(question: Question) -> list[str]:
-    return [json.dumps(question.problem), json.dumps(question.key)]
 
 
 def _changes(old: Key, key: Key, roster: dict[str, str], folder: Path) -> Iterator[str]:

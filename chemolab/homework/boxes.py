@@ -11,11 +11,13 @@ from typing import Literal
 from chemolab.homework.answers import Answers, AnswersTo
 from chemolab.practice.group_parts import Grouping, in_braces
 from chemolab.practice.labels import squeezed
+from chemolab.practice.marking import Mark
 from chemolab.practice.number_parts import Numbers, Triangle
 from chemolab.practice.parts import Choice, Part
 from chemolab.practice.question import Question
-from chemolab.practice.reading import Unreadable, is_blank, read_groups
+from chemolab.practice.reading import Unreadable, is_blank, plain, read_groups
 
+ONE_WORD = re.compile(r"-?(?:\d|√|sqrt)(?:[\d.+\-*/^()√]|sqrt)*")  # which a table keeps as it is
 Typed = Mapping[str, Sequence[str]]  # the boxes of q1_d0; under q1_d1.labels, its rows' labels
 
 
@@ -53,7 +55,7 @@ def _samples(part: Grouping) -> list[str]:
     return [name for name in part.names if not re.fullmatch(r"G?[0-9]+", name)]
 
 
-def answers_from(typed: Typed, label: str, question: Question) -> AnswersTo:
+def mark_boxes(typed: Typed, label: str, question: Question) -> tuple[AnswersTo, Mark]:
     """A table's size follows from the student's own merges, so each marking settles one more."""
     form = {part.name: part for part in question.form}
     names = next((_samples(part) for part in form.values() if isinstance(part, Grouping)), [])
@@ -65,11 +67,13 @@ def answers_from(typed: Typed, label: str, question: Question) -> AnswersTo:
             name = f"{label}_{part.name}".lower()
             heads = [_head(each, names) for each in typed.get(f"{name}.labels", ())[1:]]
             answers[name] = [_answer(part, typed.get(name, ()), heads)]
-        if answers == before or not any(part.roomy for part in form.values()):
+        if answers == before:
             break
-        marked = question.mark(AnswersTo(label, answers, parts), strict=False)
-        parts = form | question.parts | {name: each.part for name, each in marked.parts.items()}
-    return AnswersTo(label, answers, question.parts)
+        mark = question.mark(given := AnswersTo(label, answers, question.parts), strict=False)
+        if not any(part.roomy for part in form.values()):
+            break
+        parts = form | question.parts | {name: each.part for name, each in mark.parts.items()}
+    return given, mark
 
 
 def _answer(part: Part, boxes: Sequence[str], heads: Sequence[str]) -> object:
@@ -80,7 +84,7 @@ def _answer(part: Part, boxes: Sequence[str], heads: Sequence[str]) -> object:
     if not isinstance(part, Numbers):
         return boxes[0]
     filled = max(i for i, box in enumerate(boxes, 1) if not is_blank(box))
-    cells = iter(boxes[: max(filled, len(part.layout.labels))])  # without the spare boxes
+    cells = iter(boxes[: max(filled, part.size)])  # without the spare boxes
     if not isinstance(part, Triangle):
         return list(cells)
     rows = [row for size in range(1, filled + len(part.columns)) if (row := [*islice(cells, size)])]
@@ -103,6 +107,9 @@ def _head(label: str, names: Sequence[str]) -> str:
 def _entry(part: Part, box: str) -> str:
     """One word, so that a space or a comma in a box cannot move the numbers after it."""
     try:
-        return "?" if is_blank(box) else repr(part.read_cell(box))
+        if is_blank(box):
+            return "?"
+        value, word = part.read_cell(box), plain(box)
     except Unreadable:
         return "#"
+    return word if ONE_WORD.fullmatch(word) else repr(value)

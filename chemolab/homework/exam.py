@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -14,12 +15,12 @@ from chemolab.checks import InputError, listed, whole_number
 from chemolab.display.paper import Paper
 from chemolab.display.word import as_docx
 from chemolab.explain.frame import Block, Cell, Grid, Sentence
-from chemolab.homework.assign import REDRAWS
+from chemolab.files import put_whole
 from chemolab.homework.figures import picture
 from chemolab.homework.pages import page
 from chemolab.homework.paper import BLANK, Dealt, answered, posed
-from chemolab.homework.plan import Item, Plan
-from chemolab.homework.storage import draft_of, file_name, sole_use, write_file
+from chemolab.homework.plan import Item, Plan, unlike
+from chemolab.homework.storage import file_name, sole_use, write_file
 from chemolab.practice.parts import Choice
 from chemolab.practice.question import Question
 from chemolab.translation import later, say, say_in
@@ -108,37 +109,17 @@ def deal(plan: Plan, seed: int, letters: str) -> dict[str, Dealt]:
             seen[kind := f"{item.name} {item.is_own}"] += 1
             which = f"{kind} {seen[kind]}"
             pool = taken[which if item.is_own else kind]
-            drawn = None if item.is_task else _unlike(item, f"{seed} {letter} {which}", pool)
-            questions.append((item, drawn))
+            salts = (f"{seed} {letter} {which} {k}".encode() for k in count())
+            seeds = (int(_digest(salt)[:15], 16) for salt in salts)
+            questions.append((item, None if item.is_task else unlike(item, seeds, pool)))
         dealt[letter] = questions
     return dealt
-
-
-def _unlike(item: Item, salt: str, taken: set[str]) -> Question:
-    """Numbers that no paper has and, while there are such, answers that none has."""
-    drawn = []
-    for k in range(1 if "data" in item.own and item.is_own else REDRAWS):
-        question = item.draw(int(_digest(f"{salt} {k}".encode())[:15], 16))
-        drawn.append(([trait in taken for trait in _traits(question)], question))
-        if not any(drawn[-1][0]):
-            break
-    question = min(drawn, key=lambda each: each[0])[1]
-    taken.update(_traits(question))
-    return question
-
-
-def _traits(question: Question) -> list[str]:
-    answers = [
-        part.options.index(part.right) if isinstance(part, Choice) else question.key[name]
-        for name, part in question.parts.items()
-    ]
-    return [json.dumps(question.problem), json.dumps(answers)]
 
 
 def _sameness(plan: Plan, dealt: dict[str, Dealt]) -> Iterator[str]:
     for k, item in enumerate(plan.items if len(dealt) > 1 else ()):
         questions = [paper[k][1] for paper in dealt.values()]
-        variants = len({question and _traits(question)[0] for question in questions})
+        variants = len({question and json.dumps(question.problem) for question in questions})
         if variants == 1:
             yield say("Question {number} is the same on every paper.", number=item.number)
         elif all(isinstance(p, Choice) for q in questions if q for p in q.parts.values()):
@@ -203,12 +184,9 @@ def _publish(files: dict[str, bytes], old: Record, folder: Path, stem: str) -> l
     for name in due:
         if name in now:
             (folder / name).open("r+b").close()  # Windows refuses while Word has it open
-    (folder / KEYS).mkdir(exist_ok=True)
     for name in due:
         if name in stale:
             (folder / name).unlink()
         else:
-            with draft_of(folder / name) as draft:
-                draft.write_bytes(files[name])
-                draft.replace(folder / name)
+            put_whole(folder / name, files[name])
     return edited

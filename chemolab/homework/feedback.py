@@ -17,7 +17,7 @@ from chemolab.homework.storage import file_name
 from chemolab.practice.marking import PartMark
 from chemolab.practice.parts import Choice, Part
 from chemolab.practice.question import Question
-from chemolab.practice.reading import Unreadable
+from chemolab.practice.reading import Unreadable, Written
 
 
 def feedback_file(key: Key, id: str) -> str:
@@ -38,26 +38,30 @@ def feedback_page(plan: Plan, result: Result) -> str:
 
 
 def _worked(question: Question) -> Iterator[Markup]:
-    if question.setting.solution:
-        story = story_of(run := question.setting.solution())
+    if run := question.solved:
+        story = story_of(run)
         count = question.setting.last_step or len(run.steps)
         yield from (frame_html(story.frame(k), place_of(k, count)) for k in range(count + 1))
         if not question.setting.last_step and (closing := story.closing()):
             yield frame_html(closing)
 
 
-def _shown(part: Part, cell: Any) -> str:
+def _shown(mark: PartMark) -> list[str]:
+    return [_as_written(mark.part, cell) for cell in mark.given]
+
+
+def _as_written(part: Part, cell: Any) -> str:
     if cell is None or isinstance(cell, Unreadable):
         return ""
     if isinstance(cell, float):
-        return f"{cell:.10g}".replace("-", "−")
+        return (cell.text if isinstance(cell, Written) else f"{cell:.10g}").replace("-", "−")
     return str(part.label(cell) if isinstance(part, Choice) else part.written(cell))
 
 
 def _typed(outcome: Outcome, mark: PartMark) -> str:
     """What was written, where it could not be read."""
     answer = outcome.answers.get(mark.part.name) if outcome.answers else None
-    if "unreadable" not in mark.verdicts or isinstance(answer, Unreadable):
+    if isinstance(answer, Unreadable):
         return ""
     try:
         return str(answer).strip()[:300]

@@ -71,7 +71,7 @@ def _axes(count: int, across: str, down: str) -> str:
 
 
 def _clustering(question: Question) -> Clustering:
-    run = question.setting.solution and question.setting.solution()
+    run = question.solved
     assert isinstance(run, Clustering)
     return run
 

@@ -19,7 +19,7 @@ from chemolab.homework.marker import Marker
 from chemolab.homework.matching import Submission, identify
 from chemolab.homework.moodle import write_feedback_zip
 from chemolab.homework.record import write_record
-from chemolab.homework.report import class_report
+from chemolab.homework.report import Findings, class_report
 from chemolab.homework.results import Result, result_of, tally
 from chemolab.homework.sandbox import CannotRun, Sandbox, find_sandbox
 from chemolab.homework.storage import draft_of, publish, sole_use
@@ -85,22 +85,24 @@ def _grade(
         more = [*notes.get(student.id, [])[:3], *hints.get(student.id, [])[:3]]
         return replace(found, notes=[*found.notes, *more])
 
-    results = []
+    results, findings = [], Findings()
     with draft_of(marks) as draft, ExitStack() as stack:
         (draft / "feedback").mkdir(parents=True)
-        # Threads help only in waiting for the sandboxes.
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4) if key.trials else 1)
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
         stack.callback(pool.shutdown, cancel_futures=True)
-        waiting = [pool.submit(result, student) for student in key.students]
-        for job in progress(waiting, say("Marking")):
-            results.append(done := job.result())
+        # Threads help only in waiting for the sandboxes.
+        marked = pool.map(result, key.students) if key.trials else map(result, key.students)
+        for _, done in zip(progress(key.students, say("Marking")), marked, strict=True):
+            findings.add(done)
+            results.append(replace(done, outcomes=()))
             path = draft / feedback_file(key, done.student.id)
             path.write_text(feedback_page(key.plan, done), "utf-8", "replace")
         write_gradebook(draft, key.plan, results)
         write_record(draft, results, corrections)
         lms = [*fill_export(export, draft, key, results)] if export else []
         lms += write_feedback_zip(draft, key, export, submissions)
-        (draft / "report.html").write_text(class_report(key, results, strays, lms), "utf-8")
+        report = class_report(key, results, findings, strays, lms)
+        (draft / "report.html").write_text(report, "utf-8")
         totals = {r.student.id: r.total for r in results if r.total is not None}
         earlier = publish(draft, marks, totals, corrections)
 

@@ -9,6 +9,7 @@ from xlsxwriter import Workbook
 from chemolab.data.cells import as_safe_text
 from chemolab.homework.plan import Plan
 from chemolab.homework.results import Result
+from chemolab.translation import closed_up
 
 Row = list[str | float | None]
 AUTHOR = "chemolab"
@@ -48,7 +49,8 @@ def as_mark(value: float) -> str:
 
 def _row(plan: Plan, result: Result) -> Row:
     student, points = result.student, [result.points.get(item.label) for item in plan.items]
-    return [student.id, student.name, result.status, result.total, *points, " ".join(result.notes)]
+    note = closed_up(" ".join(result.notes))
+    return [student.id, student.name, result.status, result.total, *points, note]
 
 
 def _for_csv(value: str | float | None) -> str:

@@ -4,8 +4,6 @@ import ast
 import re
 import warnings
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 RUN_THEIR_CODE = ("time", "capture", "prun")
 MOST_WORK = 500_000  # characters × magics: IPython reads the whole cell again for each
 
@@ -17,6 +15,8 @@ def parse_cell(source: str) -> list[ast.stmt]:
         except SyntaxError:
             if len(source) * len(re.findall(r"(?m)^\s*[%!?/,;]|= *[%!]|\?$", source)) > MOST_WORK:
                 raise
+            from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
             tree = ast.parse(TransformerManager().transform_cell(source))
     return list(ast.fix_missing_locations(Unwrapped().visit(tree)).body)
 

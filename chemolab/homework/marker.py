@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from chemolab.checks import listed
 from chemolab.homework.answers import AnswersTo, Conflict
-from chemolab.homework.boxes import answers_from
+from chemolab.homework.boxes import mark_boxes
 from chemolab.homework.functions import UNHIDE, flaw, hides_builtins
 from chemolab.homework.key import Key, Student
 from chemolab.homework.matching import Submission
@@ -124,9 +124,9 @@ def _agreeing(results: Results, calls: list[Call]) -> int:
 def _by_hand(item: Item, question: Question, work: Submission) -> Outcome:
     if work.typed is None:
         answers = AnswersTo(item.label, work.answers, question.parts)
+        mark = question.mark(answers, strict=False)
     else:
-        answers = answers_from(work.typed, item.label, question)
-    mark = question.mark(answers, strict=False)
+        answers, mark = mark_boxes(work.typed, item.label, question)
     asked = {name.lower() for name in [*mark.parts, *question.parts]}
     faults = [
         (later("Could not read {names}."), mark.unreadable),

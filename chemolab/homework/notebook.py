@@ -16,7 +16,7 @@ from chemolab.practice.number_parts import Numbers, Triangle
 from chemolab.practice.parts import Choice, Part
 from chemolab.practice.question import Question
 from chemolab.practice.topic import OWN_TEXT, OWN_TITLE
-from chemolab.translation import later, say
+from chemolab.translation import closed_up, later, say
 
 Cell = dict[str, Any]
 KERNEL_NAME = "Python 3 (ipykernel)"  # not said
@@ -77,7 +77,7 @@ def _answer_cells(item: Item, question: Question | None, solved: bool) -> Iterat
         comments = [
             f"# {line}"
             for text in _asked(part, labelled)
-            for line in wrap(text, 84, subsequent_indent="   ")
+            for line in wrap(closed_up(text), 84, subsequent_indent="   ")
         ]
         yield _code(*comments, f"{item.label}_{part.name} = {_answer(part, labelled, solved)}")
 

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 from jinja2 import FileSystemLoader
 
-from chemolab.display.html import ASSETS, TEMPLATES, frame_html
+from chemolab.display.html import ASSETS, TEMPLATES, frame_html, render
 from chemolab.explain.frame import Frame
 from chemolab.homework import model_answers
 from chemolab.practice.feedback import key_in_words
@@ -17,7 +17,7 @@ from chemolab.practice.number_parts import Triangle
 from chemolab.practice.parts import Part
 from chemolab.practice.question import Question
 from chemolab.practice.tasks import TASKS
-from chemolab.translation import later, say, say_count
+from chemolab.translation import closed_up, later, say, say_count
 
 FOR_TABLES = later(
     "Number each new cluster on from the last G. In every table, order the clusters by their "
@@ -71,20 +71,22 @@ PAGES = TEMPLATES.overlay(
 )
 PAGES.filters = PAGES.filters | {
     "md": as_markdown,
+    "closed_up": closed_up,
     "kind": lambda thing: type(thing).__name__,
 }
 PAGES.globals = PAGES.globals | {
     "LETTERS": ascii_uppercase,
     "FOR_TABLES": FOR_TABLES,
     "FOR_SPARE": FOR_SPARE,
-    "spare": spare,
     "LESSONS": LESSONS,
     "TASKS": TASKS,
     "given": lambda question: frame_html(Frame("", question.setting.blocks)),
-    **{helper.__name__: helper for helper in (key_in_words, model_answer, unlabelled, worth)},
+    **{
+        helper.__name__: helper for helper in (key_in_words, model_answer, spare, unlabelled, worth)
+    },
 }
 
 
 def page(template: str, **values: object) -> str:
     unescaped = {"say": say} if template.endswith(".md") else {}
-    return PAGES.get_template(template).render(values | unescaped)
+    return str(render(PAGES.get_template(template), **values | unescaped))

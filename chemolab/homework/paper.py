@@ -56,7 +56,7 @@ def posed(item: Item, question: Question | None, png: str, for_exam: bool = Fals
     if question.setting.ends_on_tree:
         pieces.append(Sentence(say("Draw the dendrogram. Name the samples, and mark a scale.")))
         pieces.append(Picture(figures.empty_axes(question), say("Empty axes for the tree"), 13))
-    if for_exam and (boxes := sum(len(p.layout.labels) for p in form if isinstance(p, Numbers))):
+    if for_exam and (boxes := sum(p.size for p in form if isinstance(p, Numbers))):
         caption = say("Your working for question {number}:", number=item.number)
         pieces.append(Room(min(3 + boxes // 4, 8), caption=caption))
     return _section(item, pieces)
@@ -80,7 +80,7 @@ def answered(item: Item, question: Question | None, for_exam: bool = False) -> S
 
 def marks(question: Question, points: float) -> dict[str, float]:
     """Each box counts the same, as in marking. The running total is rounded, so they add up."""
-    counts = [*accumulate((len(p.layout.labels) for p in question.parts.values()), initial=0)]
+    counts = [*accumulate((p.size for p in question.parts.values()), initial=0)]
     totals = [round(points * (count / counts[-1]) + 1e-9, 2) for count in counts]
     return {
         name: round(b - a, 2) for name, (a, b) in zip(question.parts, pairwise(totals), strict=True)
@@ -93,9 +93,9 @@ def _section(item: Item, pieces: list[Piece]) -> Section:
 
 def _rules(question: Question) -> list[Formula]:
     """The formulas that the worked solution uses, and the question does not state."""
-    if question.setting.pictured or not question.setting.solution:
+    if question.setting.pictured or not question.solved:
         return []
-    story = story_of(question.setting.solution())
+    story = story_of(question.solved)
     steps = [0, *story.played()[: question.setting.last_step]]
     used = {b: b for k in steps for b in story.frame(k).blocks if isinstance(b, Formula)}
     return [formula for formula in used if formula not in question.setting.blocks]
@@ -140,6 +140,9 @@ def _series(series: list[list[Part]], earned: dict[str, float]) -> Grid:
 
 def _step(part: Part, earned: dict[str, float]) -> Step:
     points = worth(earned[part.name]) if earned else ""
+    if type(part) is Numbers and part.size == 1:
+        (box,) = _boxes(part, bool(earned))
+        return Step(part.prompt, answer=box.text, marks=points, name=part.columns[0])
     if isinstance(part, Numbers):
         return Step(part.prompt, [*_tables(part, bool(earned))], marks=points)
     if not isinstance(part, Choice):

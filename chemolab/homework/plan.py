@@ -1,9 +1,11 @@
 """The teacher's TOML file: which questions, for how many points."""
 
+import json
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,14 @@ from chemolab.checks import InputError, choice, real_number
 from chemolab.data.cells import read_text
 from chemolab.practice.own import OWN, posed
 from chemolab.practice.own.table import is_one_row
+from chemolab.practice.parts import Choice
 from chemolab.practice.question import Question, deal
 from chemolab.practice.tasks import TASKS, Task
 from chemolab.practice.topic import OWN_TITLE, OWN_TOPIC, TOPICS, Problem, Topic
 from chemolab.translation import say
 
 MOST_QUESTIONS = 100
+REDRAWS = 20  # then numbers may repeat: a topic has only so many
 SETTINGS = ("topic", "task", "points", "choices")
 
 
@@ -81,6 +85,27 @@ class Plan:
             for i in self.items
         ]
         return {"title": self.title, "instructions": self.instructions, "question": questions}
+
+
+def unlike(item: Item, seeds: Iterable[int], taken: set[str]) -> Question:
+    """Numbers that no paper has and, while there are such, answers that none has."""
+    drawn = []
+    for seed in islice(seeds, 1 if "data" in item.own and item.is_own else REDRAWS):
+        question = item.draw(seed)
+        drawn.append(([trait in taken for trait in traits(question)], question))
+        if not any(drawn[-1][0]):
+            break
+    question = min(drawn, key=lambda each: each[0])[1]
+    taken.update(traits(question))
+    return question
+
+
+def traits(question: Question) -> list[str]:
+    answers = [
+        part.options.index(part.right) if isinstance(part, Choice) else question.key[name]
+        for name, part in question.parts.items()
+    ]
+    return [json.dumps(question.problem), json.dumps(answers)]
 
 
 def read_plan(path: Path) -> Plan:

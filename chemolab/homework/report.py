@@ -1,6 +1,6 @@
 """The class report: where the points were lost, and what to teach again."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import mean, median
@@ -39,15 +39,52 @@ class Step:
     first_wrong: int = 0  # students who left the right path here
 
 
+class Findings:
+    """What the class's papers show. It is gathered paper by paper, so that none need be kept."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, dict[str, Step]] = defaultdict(lambda: defaultdict(Step))  # by label
+        self.made: dict[Mistake, list[tuple[str, int]]] = defaultdict(list)  # who, and where
+        self.names: dict[Mistake, str] = {}
+
+    def add(self, result: Result) -> None:
+        for each in result.outcomes:
+            if each.item.label in result.points:
+                self._count(each, self.steps[each.item.label])
+            for part in each.mark.parts.values() if each.mark else ():
+                if mistake := part.mistake:
+                    self.made[mistake].append((result.student.id, each.item.number))
+                    if mistake.is_idea and isinstance(part.part, Choice):  # it goes by its words
+                        self.names[mistake] = f"“{part.part.label(part.given[0])}”"
+
+    def _count(self, each: Outcome, steps: dict[str, Step]) -> None:
+        if each.mark and each.question:
+            for name in each.question.parts:
+                steps[name].first_wrong += each.mark.first_wrong == name
+                if name in each.mark.parts:
+                    steps[name].verdicts.update(each.mark.parts[name].verdicts)
+        elif each.points is not None:
+            verdict = "right" if each.points else "wrong" if each.code else "blank"
+            steps[say("function")].verdicts[verdict] += 1
+
+    def commonest(self) -> list[tuple[str, Mistake, int, list[int]]]:
+        """The known mistakes: each one's name, how many students made it, and where."""
+        rows = [
+            (self.names.get(m, m.name), m, len({id for id, _ in by}), sorted({q for _, q in by}))
+            for m, by in self.made.items()
+        ]
+        return sorted(rows, key=lambda row: -row[2])[:10]
+
+
 def class_report(
-    key: Key, results: Sequence[Result], strays: Sequence[Submission], lms: Sequence[str]
+    key: Key,
+    results: Sequence[Result],
+    found: Findings,
+    strays: Sequence[Submission],
+    lms: Sequence[str],
 ) -> str:
     """`lms` is what there is to say of the files for the LMS."""
-    plan = key.plan
-    outcomes = [
-        each for result in results for each in result.outcomes if each.item.label in result.points
-    ]
-    steps = {item: _steps([each for each in outcomes if each.item == item]) for item in plan.items}
+    plan, steps = key.plan, {item: found.steps[item.label] for item in key.plan.items}
     totals = [result.total for result in results if result.total is not None]
     scores = {i: [r.points[i.label] for r in results if i.label in r.points] for i in plan.items}
     with drawing():
@@ -65,44 +102,8 @@ def class_report(
             questions=[
                 (item, scores[item], steps[item], _by_step(steps[item])) for item in plan.items
             ],
-            mistakes=_commonest(results),
+            mistakes=found.commonest(),
         )
-
-
-def _commonest(results: Sequence[Result]) -> list[tuple[str, Mistake, int, list[int]]]:
-    """The known mistakes, each with its name, how many students made it, and in which questions."""
-    made: dict[Mistake, list[tuple[str, int]]] = {}
-    names = {}
-    for result in results:
-        for each in result.outcomes:
-            for part in each.mark.parts.values() if each.mark else ():
-                if mistake := part.mistake:
-                    made.setdefault(mistake, []).append((result.student.id, each.item.number))
-                    if mistake.is_idea and isinstance(
-                        part.part, Choice
-                    ):  # an idea goes by its words
-                        names[mistake] = f"“{part.part.label(part.given[0])}”"
-    rows = [
-        (names.get(m, m.name), m, len({id for id, _ in by}), sorted({q for _, q in by}))
-        for m, by in made.items()
-    ]
-    return sorted(rows, key=lambda row: -row[2])[:10]
-
-
-def _steps(outcomes: Sequence[Outcome]) -> dict[str, Step]:
-    steps: dict[str, Step] = {}
-    for each in outcomes:
-        if each.mark and each.question:
-            for name in each.question.parts:
-                step = steps.setdefault(name, Step())
-                step.verdicts.update(
-                    each.mark.parts[name].verdicts if name in each.mark.parts else []
-                )
-                step.first_wrong += each.mark.first_wrong == name
-        elif each.points is not None:
-            verdict = "right" if each.points else "wrong" if each.code else "blank"
-            steps.setdefault(say("function"), Step()).verdicts[verdict] += 1
-    return steps
 
 
 def _overview(plan: Plan, totals: list[float], scores: dict[Item, list[float]]) -> Markup:

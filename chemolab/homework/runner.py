@@ -4,6 +4,7 @@ It cannot import chemolab, so its errors are in Python's own words.
 It reads jobs as JSON. It writes a line of JSON for each call, and "next" around each job.
 """
 
+import gc
 import io
 import json
 import os
@@ -54,6 +55,7 @@ def results(program: list[str], function: str, calls: list[list[Any]]) -> Iterat
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # importing NumPy makes many objects, and little garbage
     order = json.load(sys.stdin)
     output = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
@@ -65,6 +67,7 @@ def main() -> None:
     for job in order["jobs"]:
         output.writelines(f"{line}\n" for line in results(*job))
         print("next", file=output)
+    os._exit(0)  # every line is written, and putting NumPy away takes longer than the jobs
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from chemolab.homework.record import Standing, read_standing
 from chemolab.homework.results import STATUSES
 from chemolab.homework.roster import folded, spellings, unpadded
 from chemolab.homework.storage import draft_of
-from chemolab.translation import later, say
+from chemolab.translation import closed_up, later, say
 
 Person = dict[int, Student]  # by the place of the homework
 WORDS = STATUSES | {"absent": later("not on the roster")}
@@ -40,7 +40,7 @@ def term(folders: Sequence[Path], out: Path, weights: str | None, missing: str) 
     people = _people([homework.key for homework in homeworks])
     rows = [_row(person, homeworks, missing) for person in people]
     header: Row = ["id", "name", *(homework.name for homework in homeworks), "total", "note"]
-    rule = " ".join([say("The total is the weighted mean, out of 100."), say(RULES[missing])])
+    rule = closed_up(say("The total is the weighted mean, out of 100.") + " " + say(RULES[missing]))
     basis: list[Row] = [["homework", "title", "points", "weight"]]
     basis += [[h.name, h.key.plan.title, h.key.plan.points, h.weight] for h in homeworks]
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -144,4 +144,4 @@ def _row(person: Person, homeworks: Sequence[Homework], missing: str) -> Row:
     if others := _other_names(person):
         notes.append(say("Also called {names}.", names=listed(others)))
     cells = [say(WORDS[mark]) if isinstance(mark, str) else mark for mark in marks]
-    return [_first(person).id, _first(person).name, *cells, total, " ".join(notes)]
+    return [_first(person).id, _first(person).name, *cells, total, closed_up(" ".join(notes))]

@@ -30,7 +30,9 @@ class PartMark:
 
     @property
     def earned(self) -> int:
-        return 0 if self.by_chance else sum(v in ("right", "carried") for v in self.verdicts)
+        return (
+            0 if self.by_chance else self.verdicts.count("right") + self.verdicts.count("carried")
+        )
 
     @property
     def slips(self) -> int:
@@ -48,7 +50,6 @@ class PartMark:
     @property
     def remark(self) -> str:
         """What a teaching assistant would say. It never gives the answer."""
-        labels = self.part.layout.labels
         if unread := [cell for cell in self.given if isinstance(cell, Unreadable)]:
             text = (
                 later("Part of this could not be read. The rest is marked. {why}")
@@ -60,6 +61,7 @@ class PartMark:
             return say("This earns nothing: it does not follow from any working before it.")
         if self.mistake:
             return self.mistake.remark
+        labels = self.part.layout.labels
         if wrong := [label for label, v in zip(labels, self.verdicts, strict=True) if v == "wrong"]:
             if len(labels) == 1:
                 return say("Not right. Work it through again, or ask for a hint.")
@@ -189,7 +191,8 @@ def _mark_parts(
         own = [g if _is_read(g) else r for g, r in zip(given, part.cells(part.right), strict=True)]
         credible = trusted and (mistake is not None or slips <= 1 + earned)
         followed = "wrong" not in verdicts or (credible and not part.is_trivial(own))
-        best = _recognise(given, part, exact, slips=True)[0] if "wrong" in verdicts else None
+        may_slip = "wrong" in verdicts and any(known.is_slip for known, _ in part.mistakes)
+        best = _recognise(given, part, exact, slips=True)[0] if may_slip else None
         slip = best if best and best.is_slip else None
         yield PartMark(part, given, verdicts, mistake, followed, slip=slip)
 

@@ -168,7 +168,8 @@ class Triangle(Numbers):
     other_orders: Sequence[Sequence[int]] = ()  # in which a student may have listed the rows
 
     def cells(self, value: Any) -> Cells:
-        return [float(value[i][j]) for i, j in self._pairs]
+        rows = np.asarray(value, float).tolist()
+        return [rows[i][j] for i, j in self._pairs]
 
     def whole(self, cells: Cells) -> Any:
         D = np.zeros((len(self.columns), len(self.columns)))
@@ -179,6 +180,10 @@ class Triangle(Numbers):
     @cached_property
     def _pairs(self) -> list[tuple[int, int]]:
         return [(i, j) for i in range(len(self.columns)) for j in range(i)]
+
+    @property
+    def size(self) -> int:
+        return len(self._pairs)
 
     @property
     def subject(self) -> Hashable:
@@ -207,11 +212,7 @@ class Triangle(Numbers):
                 answer = "\n".join(lines := lines[:-1])
             aliases = [*zip(names, self.members or names, strict=True)]
             both_ways = [
-                [
-                    name
-                    for a, b in product(aliases[i], aliases[j])
-                    for name in (a + b, b + a, from_to(a, b), from_to(b, a))
-                ]
+                [name for a, b in product(aliases[i], aliases[j]) for name in (a + b, b + a)]
                 for i, j in self._pairs
             ]
             try:
@@ -226,10 +227,11 @@ class Triangle(Numbers):
         if isinstance(answer, Boxes):  # under our own labels
             return cells
         readings = [cells, *(self._reordered(cells, order) for order in self.other_orders)]
+        right = self.cells(self.right)
 
         def fit(reading: Cells) -> int:
             """Another order is believed only if it explains all, or all but one."""
-            pairs = zip(reading, self.cells(self.right), strict=True)
+            pairs = zip(reading, right, strict=True)
             misses = sum(not (isinstance(x, float) and self.agrees(x, r)) for x, r in pairs)
             return misses if reading is cells or misses < min(2, len(cells) // 3) else len(cells)
 

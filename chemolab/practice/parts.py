@@ -49,6 +49,11 @@ class Part(ABC):
         return Layout([], [[0]], [self.prompt])
 
     @property
+    def size(self) -> int:
+        """The number of its cells."""
+        return len(self.layout.labels)
+
+    @property
     def subject(self) -> Hashable:
         """Two parts of one name ask the same thing only if this agrees too."""
         return None
@@ -91,7 +96,7 @@ class Part(ABC):
         return False
 
     def read(self, answer: object) -> Cells:
-        count = len(self.layout.labels)
+        count = self.size
         if is_blank(answer):
             return [None] * count
         if isinstance(answer, Unreadable):

@@ -13,6 +13,7 @@ from chemolab.practice.marking import Mark, mark
 from chemolab.practice.own import OWN, posed, shuffled
 from chemolab.practice.parts import Part
 from chemolab.practice.topic import OWN_TITLE, OWN_TOPIC, TOPICS, Problem, Setting, Walk
+from chemolab.run import AnyRun
 from chemolab.translation import later, say
 
 DRAWS = 100_000  # before a topic is taken to have no suitable numbers
@@ -32,6 +33,7 @@ class Question:
         walk = Walk(self.kind, self.problem)
         self._setting, self._parts = walk.setting, {part.name: part for part in walk.rightly()}
         self._catalogue = translation.catalogue
+        vars(self).pop("solved", None)  # its names are in the earlier language
 
     @property
     def title(self) -> str:
@@ -64,6 +66,11 @@ class Question:
         if self._catalogue is not translation.catalogue:
             self._walk()
         return self._setting
+
+    @cached_property
+    def solved(self) -> AnyRun | None:
+        """The run that works the question, if a method does."""
+        return self.setting.solution() if self.setting.solution else None
 
     @cached_property
     def key(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -16,6 +17,7 @@ A_NUMBER = later("Expected one number, such as 3, -1.5, 3/2 or sqrt(2).")
 SYMBOLS = str.maketrans("−–—‐‒―➖×✕✖⨯∗·⋅∙•÷∕⁄。、【】", "-------*********///.,[]", "“”‘’\"'`$")
 # What word processors, chat programs and phones put into text unseen.
 INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\u20e3\ufeff]")
+NOTHING = re.compile(r"\b[A-Z]\d*: +\?|[\s?？,]")
 UNIT = re.compile(
     r"(?<=[\d)?]) *(\(?(?i:[mμunk]?(g|mol)(\^2)?"
     r"( ?/ ?(m?l|kg|g)(\^2)?|[ *.]?(l|kg)\^?-1))(\)(\^2)?)?"
@@ -39,13 +41,20 @@ class Unreadable(ValueError):
     """An answer that is neither right nor wrong. The message says what was expected."""
 
 
+class Written(float):
+    """A number that remembers how it was written, as 13/17 or √2."""
+
+    text = ""
+
+
 def is_blank(answer: object) -> bool:
     """Nothing, or only the question marks that stand for answers in a homework notebook."""
     if isinstance(answer, str):
-        return not re.sub(r"\b[A-Z]\d*: +\?|[\s?？,]", "", INVISIBLE.sub("", answer))
+        return not NOTHING.sub("", INVISIBLE.sub("", answer))
     return answer is None or answer is ...
 
 
+@lru_cache(4096)  # an answer is read in several ways, and on each walk of its marking
 def plain(text: str) -> str:
     """Full-width and typographic characters as their keyboard equivalents."""
     if len(text) > LONGEST_ANSWER:
@@ -73,7 +82,7 @@ def plain(text: str) -> str:
 def read_number(answer: object) -> float:
     try:
         if isinstance(answer, str) and len(answer) <= LONGEST_NUMBER:
-            value = _value(ast.parse(_as_python(plain(answer)), mode="eval").body)
+            value = _calculated(answer)
         elif isinstance(answer, Real) and not isinstance(answer, bool):
             value = float(answer)
         else:
@@ -82,6 +91,13 @@ def read_number(answer: object) -> float:
         raise Unreadable(say(A_NUMBER)) from error
     if not abs(value) < 1e15:
         raise Unreadable(say(A_NUMBER))
+    return value
+
+
+@lru_cache(4096)
+def _calculated(text: str) -> float:
+    value = Written(_value(ast.parse(_as_python(plain(text)), mode="eval").body))
+    value.text = text.strip()
     return value
 
 

@@ -222,3 +222,14 @@ def test_a_key_does_not_repeat_a_formula_that_its_question_states():
     key = answered(SimpleNamespace(number=1, title="", points=1), question, for_exam=True)
     formulas = [piece for piece in key.pieces if isinstance(piece, Formula)]
     assert formulas and len({*formulas}) == len(formulas)
+
+
+def test_a_frame_stays_with_its_question_and_one_number_takes_one_line():
+    exam("--seed 7")
+    body = docx.Document("out/final_A.docx").element
+    (frame,) = body.xpath(".//w:tbl[starts-with(., 'Your working')]")
+    gap = frame.getprevious()
+    before = [gap, *gap.getprevious().xpath("w:tr[last()]/w:tc/w:p")]
+    assert len(before) == 6 and all(paragraph.pPr.keepNext_val for paragraph in before)
+    assert "What is the mean?\u2003mean\xa0=\xa0___" in words("out/final_A.docx")
+    assert re.search(r"mean\xa0=\xa0\d+", words("out/keys/final_A_key.docx"))

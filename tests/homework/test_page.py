@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 
 import chemolab as cl
-from chemolab.homework.boxes import answers_from
+from chemolab.homework.boxes import mark_boxes
 from chemolab.homework.hand_ins import hand_ins
 from chemolab.homework.key import Key, Student, new_paper_number, read_key
 from chemolab.homework.plan import Item, read_plan
@@ -135,7 +135,7 @@ SHUFFLED = TOGETHER | {"d1": "13,18,4,9,4,9,,,,"}  # F, CD, AB, E
 
 def verdicts(steps):
     typed = {f"q1_{name}": boxes.split(",") for name, boxes in steps.items()}
-    mark = BOTTLES.mark(answers_from(typed, "q1", BOTTLES), strict=False)
+    _, mark = mark_boxes(typed, "q1", BOTTLES)
     return [
         v for part in mark.parts.values() for v in part.verdicts if v not in ("right", "carried")
     ]
@@ -278,3 +278,15 @@ def test_a_page_and_a_notebook_of_functions_combine(room):
     assert [*standing(rows).values()] == [FULL, REVIEW, ("graded", "10"), REVIEW]
     assert (rows["002"]["q1_autoscaling"], rows["002"]["q2_vote"]) == ("10", "")
     assert "the page cannot hold a function" in rows["002"]["note"]
+
+
+def test_feedback_shows_numbers_as_they_were_typed(room):
+    room.assign(plan("single_linkage"), ["001", "002"])
+    steps = worked(room, "001")[0]
+    steps["q1_d0"][:3], steps["q1_heights"][0] = ["13/17", "√2", "1 1/2"], "-2 / 3"
+    room.hand_in("a.txt", text_of(paper_of(room, "001"), steps).encode())
+    room.hand_in("b.ipynb", room.blank("002").answer(q1_heights="13/17, 2.50, 4, 5"))
+    room.grade()
+    boxes = {id: re.findall(r'title="[^"]*">([^<]+)', room.feedback(id)) for id in ("001", "002")}
+    assert boxes["001"][:3] == ["13/17", "√2", "1.5"] and "−2 / 3" in boxes["001"]
+    assert boxes["002"][:2] == ["13/17", "2.50"]
