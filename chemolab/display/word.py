@@ -36,7 +36,7 @@ STYLES = {
     "Statement": (10.5, 5, 4, True),
     "Remark": (9, 5, 2, False),
     "Step": (10.5, 8, 3, True),
-    "Short step": (10.5, 12, 4, False),
+    "Number": (10.5, 12, 4, False),
     "Option": (10.5, 1, 1, False),
     "Answer": (10.5, 10, 2, False),
     "Cell": (10.5, 1, 1, False),
@@ -117,7 +117,7 @@ def _set_styles(styles: Any) -> None:
     language = "zh-CN" if translation.code == "zh" else "en-GB"
     styles["Normal"].element.rPr.append(_element("w:lang", val=language, eastAsia="zh-CN"))
     styles["Option"].paragraph_format.left_indent = Cm(0.75)
-    for name in (HEADING, "Step", "Short step"):
+    for name in (HEADING, "Step", "Number"):
         _tab(styles[name], WIDTH)
     _tab(styles["Answer"], WIDTH / 2, WD_TAB_LEADER.LINES)
 
@@ -188,7 +188,7 @@ def _keep_with_next(document: Any) -> None:
 
 def _step(document: Any, step: Step) -> None:
     if step.name:
-        line = document.add_paragraph(style="Short step")
+        line = document.add_paragraph(style="Number")
         _write(line, f"{step.prompt}\u2003{step.name}\xa0=\xa0")
         _write(line, step.answer or "_" * 14, "Strong" if step.answer else None)
         _write(line, f"\t{step.marks}".rstrip())
