@@ -4,13 +4,12 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import StringIO
 from typing import Any
 
 from markupsafe import Markup, escape
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
+from chemolab.display.renderer import svg_of
 from chemolab.explain.crowds import thin
 from chemolab.explain.drawing import INK, PAPER, TAG, one_panel, style
 from chemolab.explain.story import story_of
@@ -43,14 +42,10 @@ def inline_svg(figure: Figure, description: str = "") -> Markup:
     for ax in figure.axes:
         ax.patch.set_visible(False)
     thin(figure)
-    buffer, no_credits = StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
-    # Not savefig, which draws everything twice.
-    FigureCanvasSVG(figure).print_svg(buffer, metadata=no_credits)
-    svg = buffer.getvalue()
+    svg = svg_of(figure)
     svg = svg[svg.index("<svg") :]
     for pattern, replacement in (
         (r"<style.*?</style>", ""),  # it would style the whole page
-        (r'<g id="[^"]*"', "<g"),
         (rf'<a xlink:href="{TAG}([^"]*)"[^>]*>', r'<g data-steps="\1">'),
         (r"</a>", "</g>"),
         (INK + IN_A_TAG, "currentColor"),

@@ -26,10 +26,29 @@ class Label(Annotation):
 
     box: Array | None = None  # left, bottom, right and top
     thread: Array | None = None
+    _measured: tuple[object, Array] | None = None
 
     def __init__(self, text: str, spot: Array, offset: tuple[float, float], **style: Any) -> None:
         super().__init__(text, (spot[0], spot[1]), offset, textcoords="offset points", **style)
         self.offset = offset
+        self.set_annotation_clip(False)  # `arrange` sees to that
+
+    def spot(self) -> Array | None:
+        """On the page, unless it is outside the axes."""
+        assert isinstance(self.axes, Axes)
+        spot = self.axes.transData.transform(self.xy)
+        return spot if self.axes.bbox.padded(self.axes.figure.dpi / 72).contains(*spot) else None
+
+    def get_tightbbox(self, renderer: Any = None) -> Bbox:
+        """The text is measured once, though a layout asks again and again."""
+        assert self.figure is not None
+        if (spot := self.spot()) is None:
+            return Bbox.null()
+        anchor = spot + np.multiply(self.xyann, self.figure.dpi / 72)
+        how = type(renderer), self.figure.dpi, self.get_text(), hash(self.get_fontproperties())
+        if self._measured is None or self._measured[0] != how:
+            self._measured = how, self.get_window_extent(renderer).get_points() - anchor
+        return Bbox(self._measured[1] + anchor)
 
     def draw(self, renderer: RendererBase) -> None:
         assert isinstance(self.axes, Axes)
@@ -58,11 +77,13 @@ def arrange(ax: Axes, renderer: RendererBase) -> None:
     clear = Bbox.from_extents(left, inside.y0 - point, page.x1, page.y1)
     for label in filter(Label.get_visible, labels):
         label.xyann, label.box, label.thread = label.offset, None, None
-        spot, when = ax.transData.transform(label.xy), _when(label)
-        if not inside.padded(point).contains(*spot):
+        if (spot := label.spot()) is None:
             continue
-        wanted = label.get_window_extent(renderer).padded(point)
-        if (patch := label.get_bbox_patch()) is not None:
+        when = _when(label)
+        if (patch := label.get_bbox_patch()) is None:
+            wanted = label.get_tightbbox(renderer).padded(point)
+        else:
+            label.update_positions(renderer)
             label.update_bbox_position_size(renderer)
             corners = patch.get_transform().transform(patch.get_path().vertices)
             wanted = Bbox([corners.min(axis=0), corners.max(axis=0)])  # curves are slow to measure
@@ -107,6 +128,6 @@ def _outside(boxes: Array, room: Bbox) -> Array:
 def _hits(boxes: Array, things: list[tuple[Times, Array]], when: Times) -> Array:
     """How many of the things that show at the same time lie under each box."""
     shown = [at for times, at in things if any(a < d and c < b for a, b in times for c, d in when)]
-    others = np.vstack([np.empty((0, 4)), *shown])
-    meet = (boxes[:, None, :2] < others[:, 2:]) & (others[:, :2] < boxes[:, None, 2:])
-    return np.asarray(meet.all(axis=2).sum(axis=1), float)
+    left, bottom, right, top = np.concatenate([np.empty((0, 4)), *shown]).T[..., None]
+    x0, y0, x1, y1 = boxes.T
+    return np.asarray(((x0 < right) & (left < x1) & (y0 < top) & (bottom < y1)).sum(axis=0), float)

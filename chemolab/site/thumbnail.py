@@ -15,6 +15,8 @@ from chemolab.display.svg import compact
 from chemolab.explain.drawing import COLOURS, INK
 
 HEAVIEST = 80_000  # characters of SVG, since the contents hold one for each lesson
+# Lines keep their width, or they would be too thin. A stroke with round ends is a dot.
+LINES = '*:not([style*="linecap: round"]){vector-effect:non-scaling-stroke}'  # not said
 REEL = re.compile(r'<div class="cl-reel"><script[^>]*>(.*?)</script>', re.DOTALL)
 SWEPT = re.compile(r'<div class="cl cl-box cl-swept">\s*<script[^>]*>(.*?)</script>', re.DOTALL)
 
@@ -59,7 +61,7 @@ def _drawings(outputs: list[dict[str, Any]]) -> Iterator[str]:
             _prune(root, time)
             root.set("xmlns", "http://www.w3.org/2000/svg")
             root.set("style", f"color:{INK};--cl-paper:white")
-            SubElement(root, "style").text = "*{vector-effect:non-scaling-stroke}"  # or too thin
+            SubElement(root, "style").text = LINES
             yield compact(Markup(tostring(root, "unicode")))
 
 

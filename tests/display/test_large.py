@@ -3,6 +3,7 @@
 import io
 import re
 from pathlib import Path
+from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from scipy.ndimage import uniform_filter
 import chemolab as cl
 from chemolab.algorithms.pca import principal_axes
 from chemolab.display.player import scene_svg
+from chemolab.display.renderer import svg_of
 from chemolab.display.snapshots import snapshots
 from chemolab.explain import crowds
 from chemolab.explain.sample_map import leading_axes
@@ -30,6 +32,21 @@ def seen(figure):
     figure.set_dpi(100)
     (canvas := FigureCanvasAgg(figure)).draw()
     return uniform_filter(np.asarray(canvas.buffer_rgba()) / 255, (5, 5, 1))
+
+
+@pytest.mark.parametrize(("marker", "corners"), [("o", 2), ("s", 4), ("^", 3)])
+def test_solid_markers_are_one_path_through_the_places_of_matplotlibs_own(marker, corners):
+    ax = (figure := Figure((3, 2))).add_subplot(frame_on=False, xticks=[], yticks=[])
+    ax.plot(*np.vstack([noise(9, 2), [np.nan, 0]]).T, marker, ms=6, mew=1, url="tag")
+    ax.plot([np.nan] * 5, marker)
+    figure.savefig(plain := io.StringIO(), format="svg")
+    places = np.array(re.findall(r'<use [^>]* x="(.*?)" y="(.*?)"', plain.getvalue()), float)
+    path = fromstring(svg_of(figure)).find(".//{*}a/{*}path")
+    shapes = np.array(re.findall(r"[\d.]+", path.get("d")), float).reshape(9, corners, 2)
+    np.testing.assert_allclose(shapes.min(axis=1) + shapes.max(axis=1), 2 * places, atol=1e-4)
+    assert ("stroke-width: 7; stroke-linecap: round" in path.get("style")) == (marker == "o")
+    ax.lines[0].set_alpha(0.5)  # now their overlaps show
+    assert svg_of(figure).count("<use") == 9
 
 
 def test_thinning_keeps_a_spike_and_an_outlier_and_the_look():
