@@ -13,10 +13,17 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from chemolab.display.html import mathml
+from chemolab.translation import later, say
 
 SLIDE = re.compile(r'<div class="slide"[^>]*>.*?</div>', re.DOTALL)
 ANCHOR = re.compile(r' id="[^"]*"(?=[^<>]*>)|<a class="anchor-link".*?</a>')
 HEADING = re.compile(r'<h([1-3]) id="([^"]*)">(.*?)<a class="anchor-link".*?</h\1>', re.DOTALL)
+# As pandas writes a table: the name of the columns, their heads, and a row for that of the index.
+TABLE_HEAD = re.compile(
+    r'(class="dataframe">\s*<thead>\s*<tr[^>]*>\s*<th>)([^<]*)(</th>(?:\s*<th>[^<]*</th>)+\s*</tr>)'
+    r"(?:\s*<tr>\s*<th>([^<]+)</th>(?:\s*<th></th>)+\s*</tr>)?(?=\s*</thead>)"
+)
+AXES = (later("sample"), later("variable"), later("class"), later("group"), later("groups"))
 
 
 @dataclass(frozen=True)
@@ -107,6 +114,16 @@ class Page:
 
 def plain(html: str) -> str:
     return Markup(html.replace("</td>", " </td>")).striptags()
+
+
+def cornered(html: str) -> str:
+    """Tables with the names of their rows and columns in the corner, in the page's language."""
+
+    def head(found: re.Match[str]) -> str:
+        names = (say(name) if name in AXES else name for name in found.group(4, 2) if name)
+        return found[1] + " \\ ".join(names) + found[3]
+
+    return TABLE_HEAD.sub(head, html)
 
 
 class Prose(IPythonRenderer):

@@ -7,7 +7,7 @@ from pygments.formatters import HtmlFormatter
 from chemolab.display.html import TEMPLATES, asset
 from chemolab.practice import known_mistakes
 from chemolab.site.contents import parts
-from chemolab.site.page import Page
+from chemolab.site.page import Page, cornered
 from chemolab.site.runs import rendered
 from chemolab.site.templates import OWN_ASSETS, render
 from chemolab.translation import LANGUAGES
@@ -31,7 +31,7 @@ def _cells(page: Page) -> str:
         template_name="base",
         template_file="cells.html.j2",
         extra_template_paths=[str(OWN_ASSETS)],
-        filters={"prose": page.as_html},
+        filters={"prose": page.as_html, "cornered": cornered},
     )
     needs_python = render("needs_python.html", what="program")
     exporter.environment.globals.update(

@@ -13,6 +13,7 @@ from chemolab.explain import drawing as draw
 from chemolab.explain.clustering.dendrogram import MOST_NAMES, Dendrogram, group_codes
 from chemolab.explain.drawing import GREY, INK, ORANGE
 from chemolab.explain.sample_map import NAMED, SampleMap, hull
+from chemolab.explain.story import BY_HAND
 from chemolab.run import Array
 
 if TYPE_CHECKING:
@@ -25,8 +26,8 @@ def panels(figure: Figure, run: Clustering) -> list[Axes]:
     m = len(run.samples.variables)
     if m == 0:
         return [draw.one_panel(figure, 4.8, 3.6)]
-    heights = (1.35, 3.1) if m == 1 else (2.4, 3.0)
-    return draw.panels(figure, *heights)[::-1]
+    tree = 2.4 if len(run.samples) <= BY_HAND else 3.0  # a phone shrinks a tall figure
+    return draw.panels(figure, 1.35 if m == 1 else 2.3, tree)[::-1]
 
 
 def growing_tree(

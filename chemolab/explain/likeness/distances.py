@@ -306,7 +306,7 @@ class DistanceStory(Story[Distances]):
         draw.class_legend(ax, classes, loc="lower center", bbox_to_anchor=(0.5, 1.03), ncols=3)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (draw.WIDTH, 3.8) if len(self.run.samples) == 2 else (6.0, 5.0)
+        return (draw.WIDTH, 3.8) if len(self.run.samples) == 2 else (draw.WIDTH, 4.7)
 
 
 def _order(pair: Pair) -> Positions:

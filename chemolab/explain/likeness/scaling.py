@@ -134,7 +134,7 @@ class ByVariable(Story[R]):
         return ends(len(self.run.steps), 400)
 
     def panels(self, figure: Figure) -> tuple[Axes, Axes, Array]:
-        figure.set_size_inches(4.8, 4.8)
+        figure.set_size_inches(4.8, 4.1)
         before, after = figure.subplots(2, sharex=True)
         x = draw.variable_axis(after, self.run.samples.variables)
         before.set_title(say("As measured"))
