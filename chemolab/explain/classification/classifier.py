@@ -13,6 +13,7 @@ from chemolab.explain import drawing as draw
 from chemolab.explain.frame import Cell, Grid, Sentence
 from chemolab.explain.sample_map import SampleMap
 from chemolab.explain.story import Story
+from chemolab.explain.words import first_of
 from chemolab.inputs import Samples
 from chemolab.progress import progress
 from chemolab.run import AnyRun, Array
@@ -31,17 +32,13 @@ def class_name(known: Training, code: int) -> str:
     return say("undecided") if code == UNDECIDED else str(known.labels[code])
 
 
-def class_table(known: Training, columns: dict[str, list[Cell]], caption: str = "") -> Grid:
+def class_table(known: Training, columns: dict[str, list[Cell]]) -> Grid:
     """A row for each class."""
     rows = [
         [Cell(str(label)), *(column[c] for column in columns.values())]
         for c, label in enumerate(known.labels[:MOST_CLASSES])
     ]
-    if len(rows) < len(known.labels):
-        caption = say(
-            "The first {shown} of {count} classes", shown=len(rows), count=len(known.labels)
-        )
-    return Grid(caption, [say("class"), *columns], rows)
+    return Grid(first_of(len(rows), len(known.labels)), [say("class"), *columns], rows)
 
 
 def sizes_column(known: Training) -> dict[str, list[Cell]]:
@@ -56,6 +53,10 @@ def if_far(known: Training, sample: Samples) -> list[Sentence]:
         return []
     text = say("This sample lies far outside the training set. Is it on the same scale?")
     return [Sentence(text, tone="caution")]
+
+
+def map_height(known: Training) -> float:
+    return 2.4 if len(known.samples.variables) == 1 else 4.4
 
 
 def class_map(ax: Axes, known: Training, also: Array | None = None) -> SampleMap:
@@ -124,16 +125,12 @@ class MapStory(Story[R]):
     def picture(self, ax: Axes, final: bool) -> None:
         """Draw every step with its tags, or if `final`, only the outcome."""
 
-    def figure_size(self) -> tuple[float, float]:
-        return (4.8, 2.4) if len(self.known.samples.variables) == 1 else (4.8, 4.4)
-
     def scene(self, figure: Figure) -> str:
-        self.picture(draw.one_panel(figure, *self.figure_size()), final=False)
+        self.picture(draw.one_panel(figure, height=map_height(self.known)), final=False)
         return say(self.description)
 
     def plot(self, ax: Axes, **options: Any) -> None:
         self.picture(ax, final=True)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        width, height = self.figure_size()
-        return 1.2 * width, 1.1 * height
+        return draw.WIDTH, 1.1 * map_height(self.known)

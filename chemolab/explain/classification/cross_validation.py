@@ -11,7 +11,12 @@ from chemolab.algorithms.classifier import UNDECIDED
 from chemolab.algorithms.cross_validation import CrossValidation, PropertyValidation, Validation
 from chemolab.checks import listed
 from chemolab.explain import drawing as draw
-from chemolab.explain.classification.classifier import MOST_CLASSES, class_map, class_name
+from chemolab.explain.classification.classifier import (
+    MOST_CLASSES,
+    class_map,
+    class_name,
+    map_height,
+)
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.story import Story, ends
 from chemolab.explain.words import first_of, joined, operand, percent
@@ -207,8 +212,7 @@ class ValidationStory(FoldByFold[CrossValidation]):
 
     def scene(self, figure: Figure) -> str:
         known = self.run.training
-        height = 2.4 if len(known.samples.variables) == 1 else 4.4
-        samples = class_map(draw.one_panel(figure, 4.8, height), known)
+        samples = class_map(draw.one_panel(figure, height=map_height(known)), known)
         played = set(self.played())
         for k, test, predicted in self.tested():
             if k in played:

@@ -193,7 +193,7 @@ class LayersStory(Story[ThroughLayers]):
             class_table(self.known, shared.sizes_column(self.known) | column),
             DENSITY,
         ]
-        for c in sorted(np.argsort(-self.decision.posteriors, stable=True)[:2].tolist()):
+        for c in sorted(np.argsort(-self.decision.logs, stable=True)[:2].tolist()):
             own = self.pattern.logs[self.known.codes == c]
             terms = joined(map(from_log, own if len(own) <= 4 else np.sort(own)[::-1]), most=4)
             label = f"f({class_name(self.known, c)})"
@@ -236,7 +236,7 @@ class LayersStory(Story[ThroughLayers]):
         network(ax, self.known, self.pattern, self.summation, self.decision)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 6.0, 5.0
+        return draw.WIDTH, 5.0
 
 
 def spread_frame(
@@ -255,9 +255,11 @@ def spread_frame(
         )
         for i in np.flatnonzero(before != after).tolist()
     ]
-    text = (
-        later("The hollow marks are the new samples. Changed from spread {spread}: {changes}.")
-        if changes
-        else later("The hollow marks are the new samples. All are classed as at spread {spread}.")
-    )
+    text = later("The hollow marks are the new samples.")
+    if changes:
+        text = later(
+            "The hollow marks are the new samples. Changed from spread {spread}: {changes}."
+        )
+    elif trial.spread != model.spread:
+        text = later("The hollow marks are the new samples. All are classed as at spread {spread}.")
     return Frame(title, [Sentence(say(text, spread=model.spread, changes=listed(changes, 4)))])

@@ -38,7 +38,7 @@ def network(
     """Layer k lights up at step k."""
     from matplotlib.collections import LineCollection
 
-    classes = np.sort(np.argsort(-decision.posteriors, stable=True)[:MOST_CLASSES])
+    classes = np.sort(np.argsort(-decision.logs, stable=True)[:MOST_CLASSES])
     variables, n = known.samples.variables[:6], len(known.codes)
     own = [np.flatnonzero(known.codes == c) for c in classes]
     if n > UNITS:
@@ -131,10 +131,9 @@ def spread_panels(
     """Draw what no spread changes, and return a function that draws a network's part."""
     from matplotlib.collections import LineCollection
 
-    figure.set_size_inches(8.4, 4.2)
-    grid = figure.add_gridspec(2, 2, width_ratios=(1.1, 1))
-    samples = class_map(figure.add_subplot(grid[:, 0]), known, None if new is None else new.X)
-    above, below = figure.add_subplot(grid[0, 1]), figure.add_subplot(grid[1, 1])
+    figure.set_size_inches(4.8, 6.4)
+    top, above, below = figure.subplots(3, height_ratios=(3.3, 1, 1))
+    samples = class_map(top, known, None if new is None else new.X)
     trial_curve(below, trials, len(known.codes))
     below.set_title(say("Leave-one-out"))
     below.set(xlim=below.get_xlim(), ylim=below.get_ylim())
@@ -144,7 +143,7 @@ def spread_panels(
     # The samples' own places are included, so that the narrowest kernel still shows.
     line = np.union1d(np.linspace(x.min() - room, x.max() + room, 200), x[:: len(x) // 200 + 1])
     above.set(xlim=(line[0], line[-1]), ylim=(-0.12, 1.05), yticks=[])
-    draw.label_axes(above, name, "", say("Prior × density, along {name}", name=name))
+    draw.label_axes(above, title=say("Prior × density, along {name}", name=name))
     for c in range(len(known.labels)):
         own = x[known.codes == c]
         above.plot(own, np.full(len(own), -0.06), draw.marker(c), color=draw.colour(c), ms=4, mew=0)

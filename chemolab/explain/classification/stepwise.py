@@ -183,4 +183,4 @@ class StepwiseStory(Story[Stepwise]):
         draw.label_axes(ax, say("Wilks' Λ: smaller separates the classes better"), say("step"))
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 6.0, 1.3 + 0.27 * min(len(self.run.steps), DRAWN)
+        return draw.WIDTH, 1.3 + 0.27 * min(len(self.run.steps), DRAWN)

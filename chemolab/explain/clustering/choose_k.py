@@ -90,4 +90,4 @@ class ChoiceStory(Story[ChoiceOfK]):
         right.set_ylabel(say("■ mean silhouette"), color=draw.ORANGE)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 6.4, 3.4
+        return draw.WIDTH, 3.4

@@ -207,7 +207,7 @@ class PCAStory(Story[PCA]):
         pictures.PLOTS[show](ax, self.run, pictures.chosen(self.run, options.get("components")))
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (draw.WIDTH, 4.6) if options.get("show", "scores") == "scores" else (draw.WIDTH, 3.4)
+        return draw.WIDTH, 4.0 if options.get("show", "scores") == "scores" else 3.4
 
 
 def shown_mean(run: PCA) -> Array:
