@@ -143,8 +143,12 @@ class _Numbered(Names):
         return len(self.numbers)
 
     @cached_property
+    def _list(self) -> list[Any]:
+        return [f"{self.stem}{number}" for number in self.numbers]
+
+    @cached_property
     def items(self) -> Any:
-        return _objects([f"{self.stem}{number}" for number in self.numbers])
+        return _objects(self._list)
 
 
 class _Picked(Names):

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from math import inf
 from time import monotonic
 from typing import Any, TypeVar
@@ -22,7 +22,7 @@ _OUTERMOST: ContextVar[Meter | None] = ContextVar("outermost", default=None)
 
 
 class Meter:
-    """Counts turns. Work within other work is a remark on that one's bar."""
+    """Counts turns, or with no total the time. Work within other work is a remark on its bar."""
 
     def __init__(self, total: int, unit: str, done: int = 0) -> None:
         self.total, self.unit, self.done = total, unit, done
@@ -36,15 +36,16 @@ class Meter:
 
     def show(self, remark: Remark = str) -> None:
         owner = self.owner
-        if self.total < 2 or monotonic() < owner.due:
+        if self.total == 1 or monotonic() < owner.due:
             return
         if owner.bar is None:
             from tqdm.auto import tqdm  # it looks for a notebook when it is imported
 
             counts: Any = {"total": owner.total, "initial": owner.done, "unit": owner.unit}
+            counts |= {} if owner.total else {"bar_format": "{unit}: {elapsed}"}  # not said
             owner.bar = tqdm(**counts, leave=False, disable=None)
         owner.bar.n, owner.due = owner.done, monotonic() + REDRAW
-        inner = f"{self.unit} {self.done}/{self.total}"
+        inner = f"{self.unit} {self.done}/{self.total}" if self.total else self.unit
         owner.bar.set_postfix_str(remark() if owner is self else inner)
 
     def close(self) -> None:
@@ -76,3 +77,18 @@ def watched(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
         for item in items:
             yield item
             meter.turn()
+
+
+def awaited(work: Callable[[], T], what: str) -> T:
+    """One long call into compiled code. It runs aside, so a clock ticks and Ctrl+C is heard."""
+    if IN_BROWSER:
+        return work()
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    aside = ThreadPoolExecutor(1)
+    result = aside.submit(copy_context().run, work)
+    aside.shutdown(wait=False)
+    with closing(Meter(0, what)) as meter:
+        while wait([result], REDRAW).not_done:
+            meter.show()
+    return result.result()

@@ -1,6 +1,7 @@
 """Long work shows one bar, and after an interruption the same call goes on from there."""
 
 import signal
+import time
 from functools import partial
 from itertools import count
 
@@ -10,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import chemolab as cl
 from chemolab import progress, resuming
+from chemolab.algorithms import pca
 
 WINE = cl.dataset("wine").iloc[::6]
 
@@ -64,6 +66,21 @@ def test_trainings_within_a_validation_are_remarks_on_its_bar(bars):
 def test_a_single_fold_leaves_the_bar_to_its_training(bars):
     cl.cross_validate(cl.backprop, WINE, cl.autoscale, holdout=0.3, epochs=4)
     assert [(bar.total, bar.unit) for bar in bars] == [(4, "epoch")]
+
+
+def test_a_long_eigenproblem_shows_a_clock_while_it_lasts(bars, monkeypatch):
+    def slow(*arguments):
+        while not bars:
+            time.sleep(0.001)
+        return plain(*arguments)
+
+    expected, plain = cl.pca(WINE).eigenvalues, pca._widths_and_axes
+    monkeypatch.setattr(pca, "SLOW", 0)
+    monkeypatch.setattr(pca, "_widths_and_axes", slow)
+    assert cl.pca(WINE).eigenvalues.equals(expected)
+    assert [(bar.total, bar.unit, bar.closed) for bar in bars] == [
+        (0, "principal components", True)
+    ]
 
 
 def test_short_work_has_no_bar(bars, monkeypatch):

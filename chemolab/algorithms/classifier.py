@@ -71,7 +71,7 @@ class Training:
 
     def named(self, codes: Positions, index: Names) -> pd.Series:
         """The classes that codes stand for. An undecided sample's is missing."""
-        classes = series(self.labels[codes], index, "class")
+        classes = series(self.labels.as_index().array.take(codes), index, "class")
         undecided = codes == UNDECIDED
         return classes.astype(object).mask(undecided) if undecided.any() else classes
 

@@ -68,20 +68,16 @@ def iterate(X: Array, centres: Array) -> Iterator[State]:
 
 
 def assign(X: Array, centres: Array, before: Positions | None = None) -> Assigned:
-    owners, least = owners_by(pairs.squares(centres, X), before)
-    return Assigned(centres, owners, least.sum())
-
-
-def owners_by(squares: Array, before: Positions | None) -> tuple[Positions, Array]:
     """On a tie a sample stays where it was, or at first goes to the centre listed first."""
+    squares = pairs.squares(centres, X)
     least = squares.min(axis=0)
     nearest = squares <= least * (1 + TIE)
     if before is None:
-        return nearest.argmax(axis=0), least
-    members = before == np.arange(len(squares), dtype=before.dtype)[:, None]
+        return Assigned(centres, nearest.argmax(axis=0), least.sum())
+    members = before == np.arange(len(centres))[:, None]
     owners, leaving = before.copy(), (~(nearest & members).any(axis=0)).nonzero()[0]
     owners[leaving] = nearest[:, leaving].argmax(axis=0)
-    return owners, least
+    return Assigned(centres, owners, least.sum())
 
 
 def move(X: Array, state: State) -> Moved:
@@ -120,10 +116,12 @@ def endings(cloud: pairs.Cloud, starts: Sequence[list[int]]) -> list[Assigned]:
     sums, sizes = np.zeros_like(centres), np.zeros(centres.shape[:2])
     before: np.ndarray = np.full((len(starts), len(X)), k, np.uint8)  # in none; k fits in a byte
     while len(going):
-        squares = cloud.squares(centres.reshape(-1, X.shape[1])).reshape(k, -1)
-        chosen = owners_by(squares, before.ravel() if sizes.any() else None)
-        owners: np.ndarray = chosen[0].astype(np.uint8).reshape(before.shape)
-        least, moved = chosen[1].reshape(before.shape), owners != before
+        owners, is_close = cloud.rough.nearest(centres)
+        for s in np.flatnonzero(is_close.any(axis=1)):
+            rows = is_close[s].nonzero()[0]
+            was = before[s, rows] if sizes.any() else None
+            owners[s, rows] = assign(X[rows], centres[:, s], was).owners
+        moved = owners != before
         rows = moved.any(axis=0).nonzero()[0]
         gains = np.subtract(owners.take(rows, 1) == each, before.take(rows, 1) == each, dtype=float)
         movers = X[rows] if len(rows) < len(X) else X
@@ -131,12 +129,15 @@ def endings(cloud: pairs.Cloud, starts: Sequence[list[int]]) -> list[Assigned]:
         sizes += gains.sum(axis=2)
         ended, emptied = ~moved.any(axis=1), sizes.min(axis=0) == 0
         for s in (ended | emptied).nonzero()[0]:
-            last = Assigned(centres[:, s], owners[s].astype(int), least[s].sum())
+            last = State(centres[:, s], owners[s].astype(int))
             found[going[s]] = ending(X, starts[going[s]]) if emptied[s] else last
         if not (on := ~(ended | emptied)).all():
             going, owners, sums, sizes = going[on], owners[on], sums[:, on], sizes[:, on]
         before, centres = owners, sums / sizes[..., None]
-    return [found[s] for s in range(len(starts))]
+    ends = [found[s] for s in range(len(starts))]
+    squares = cloud.squares(np.vstack([end.centres for end in ends])).reshape(len(ends), k, -1)
+    W = squares.min(axis=1).sum(axis=1)
+    return [Assigned(end.centres, end.owners, W[s]) for s, end in enumerate(ends)]
 
 
 def best_start(
@@ -149,7 +150,7 @@ def best_start(
     if X.size <= pairs.FEW:
         ends = [ending(X, rows) for rows in drawn]
     else:
-        size = max(pairs.BLOCK * min(X.shape[1] // 4 + 2, 40) // (k * sum(X.shape)), 1)
+        size = max(pairs.BLOCK * min(X.shape[1] // 4 + 10, 40) // (k * sum(X.shape)), 1)
         lots = [drawn[first : first + size] for first in range(0, starts, size)]
         ends = [*chain(*in_turn(partial(endings, pairs.Cloud(X)), lots, say("block")))]
     W = np.array([end.W for end in ends])

@@ -98,19 +98,20 @@ class KNN(Classifier[Step]):
         codes, winners, left = self.training.codes, np.empty(len(X), int), np.arange(len(X))
         k, is_large = self.k, len(X) > MANY and len(known) > self.k
         if is_large and (found := self.metric.roughly_nearest(X, known, k + 1)):
-            classes, is_clear = codes[found[0][:, :k]], found[1]
-            winners = self._votes(np.broadcast_to(np.arange(1.0, k + 1), classes.shape), classes)
-            is_clear[:, :-1] |= classes[:, :-1] == classes[:, 1:]  # their order is of no account
-            X = X[left := np.flatnonzero(~is_clear.all(axis=1))]
+            classes, is_clear = codes[found[0][:k]], found[1]
+            ballots = classes * len(X) + left
+            winners = classes[np.bincount(ballots.ravel())[ballots].argmax(axis=0), left]
+            is_clear[:-1] |= classes[:-1] == classes[1:]  # their order is of no account
+            X = X[left := np.flatnonzero(~is_clear.all(axis=0))]
         for rows, D in self.metric.in_blocks(X, known):
-            winners[left[rows]] = self._votes(D, np.broadcast_to(codes, D.shape))
+            winners[left[rows]] = self._votes(D)
         return winners
 
-    def _votes(self, D: Array, classes: Positions) -> Positions:
-        """`vote`, for many samples at once. Each entry of D has its class in `classes`."""
+    def _votes(self, D: Array) -> Positions:
+        """`vote`, for many samples at once."""
         kth = D.min(axis=1) if self.k == 1 else np.partition(D, self.k - 1)[:, self.k - 1]
         i, j = np.divmod(np.flatnonzero(kth[:, None] * (1 + TIE) >= D), D.shape[1])
-        shape, ballots = (len(self.training.labels), len(D)), classes[i, j] * len(D) + i
+        shape, ballots = (len(self.training.labels), len(D)), self.training.codes[j] * len(D) + i
         votes, nearest = np.bincount(ballots, None, prod(shape)), np.full(prod(shape), np.inf)
         np.minimum.at(nearest, ballots, D[i, j])
         votes = votes.reshape(shape)

@@ -5,6 +5,7 @@ Y has a column for a measured property, or one for each class. X and Y come cent
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -72,8 +73,8 @@ def direction(covariances: Array) -> Array:
     return pointing_up(np.linalg.svd(covariances, full_matrices=False)[0][:, :1])[:, 0]
 
 
-def principal(X: Array, Y: Array) -> Iterator[Component]:
-    for p in principal_axes(X)[1].T:  # found from X alone: Y has no say
+def principal(X: Array, Y: Array, most: int | None = None) -> Iterator[Component]:
+    for p in principal_axes(X, most)[1].T:  # found from X alone: Y has no say
         t = X @ p
         q = Y.T @ t / (t @ t)
         left = Y - np.outer(t, q)
@@ -123,7 +124,12 @@ def centred(X: Array, mean: Array) -> Array:
 def fit(finder: Finder, X: Array, Y: Array, most: int) -> Latent:
     """So many components, or as many as there are."""
     x_mean, y_mean = X.mean(axis=0), Y.mean(axis=0)
-    finder = nipals_of_large if finder is nipals and X.size > 3 * LARGE else finder
+    if X.size > 3 * LARGE:
+        quicker: dict[Finder, Finder] = {
+            nipals: nipals_of_large,
+            principal: partial(principal, most=most),
+        }
+        finder = quicker.get(finder, finder)
     found = [*islice(finder(centred(X, x_mean), Y - y_mean), min(most, len(X) - 1))]
     W = np.reshape([weighted.w for weighted, _, _ in found], (-1, len(x_mean))).T
     P = np.reshape([regressed.p for _, _, regressed in found], (-1, len(x_mean))).T

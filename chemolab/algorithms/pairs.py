@@ -1,6 +1,7 @@
 """Distances between many rows at once. SciPy is loaded only for a table that repays it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from chemolab.translation import say
 
 FEW = 4_000  # differences, up to which NumPy is as quick
 BLOCK = 50_000  # numbers worked on at once, which bounds the memory of a prediction
+NARROW = 64  # variables, below which a product costs less than going through its result
 MANY = 2_000_000  # differences, from which products of matrices are quicker
+SORTED = 512  # distances in a row, up to which a sort may be the quickest way to its least
 CLOSE = 1e-3  # of a sample's squared length: in a smaller d², products would lose three figures
 
 
@@ -50,12 +53,20 @@ class Cloud:
         some = np.sort(X[:: len(X) // 9 + 1], axis=0)
         self.X, self.centre = X, some[len(some) // 2]  # unlike a mean, it keeps whole numbers whole
         self.precision = precision
-        self._terms = self._lengthened(X)
+        self._terms = self._lengthened(X, "F" if X.shape[1] < NARROW else "K")
+        self._longest = float(self._terms[:, -2].max())
         self._terms *= -2
+        self.rounding = (4 + 2 * X.shape[1] ** 0.5) * float(np.finfo(precision).eps)
 
-    def _lengthened(self, X: Array) -> Array:
+    @cached_property
+    def rough(self) -> "Cloud":
+        """In single precision, where that is quicker and the squares fit it."""
+        is_worth = self.X.shape[1] < NARROW and 1e-20 < self._longest < 1e30
+        return Cloud(self.X, np.float32) if is_worth else self
+
+    def _lengthened(self, X: Array, order: Any = "K") -> Array:
         """Each sample from the centre, then its squared length, and 1."""
-        terms: Array = np.empty_like(X, self.precision, shape=(len(X), X.shape[1] + 2))
+        terms: Array = np.empty_like(X, self.precision, order, shape=(len(X), X.shape[1] + 2))
         x = np.subtract(X, self.centre, out=terms[:, :-2])
         terms[:, -2], terms[:, -1] = np.einsum("ik,ik->i", x, x), 1
         return terms
@@ -77,6 +88,19 @@ class Cloud:
             D[i, j] = np.einsum("ik,ik->i", gaps := A[i] - B[j], gaps)
         return D
 
+    def nearest(self, centres: Array) -> tuple[np.ndarray, np.ndarray]:
+        """Each sample's nearest of centres[:, s], for each s; and whether it is too close to call.
+
+        The centres lie among the samples, and their count fits in a byte.
+        """
+        D = self.products(np.concatenate(centres))[0].reshape(*centres.shape[:2], -1)
+        limit = D.min(axis=0)
+        limit += (6 * self.rounding + 8 * TIE) * self._longest
+        near = (limit >= D).view(np.uint8)
+        is_close = near.sum(axis=0, dtype=np.uint8) != 1
+        near *= np.arange(len(centres), dtype=np.uint8)[:, None, None]
+        return near.max(axis=0), is_close
+
 
 def in_blocks(
     A: Array, B: Array, p: float = 2, root: bool = True, upper: bool = False
@@ -97,28 +121,48 @@ def in_blocks(
 def roughly_nearest(
     A: Array, B: Array, count: int, p: float
 ) -> tuple[Positions, np.ndarray] | None:
-    """For each row of A, so many rows of B, nearest first; and whether each is surely nearer than
-    the next, and all after it. None if there is no quicker way than to measure everything.
+    """A column for each row of A: so many rows of B, nearest first; and whether each is surely
+    nearer than all after it. None if there is no quicker way than to measure everything.
     """
     m = A.shape[1]
     if len(B) > 50 * 2 ** min(m, 30):  # a tree then skips most of the samples
         from scipy.spatial import KDTree
 
-        d, near = map(np.asarray, KDTree(B, balanced_tree=False).query(A, count, p=p))
-        return near, np.diff(d) > 2 * TIE * d[:, 1:]
+        found = KDTree(B, 32, balanced_tree=False).query(A, count, p=p)
+        d, near = (np.transpose(each).copy() for each in found)
+        return near, d[1:] - d[:-1] > 2 * TIE * d[1:]
     if p != 2 or count > 32:
         return None
-    near, d = np.empty((len(A), count), int), np.empty((len(A), count))
+    near, d = np.empty((count, len(A)), int), np.empty((count, len(A)))
     with np.errstate(over="ignore", invalid="ignore"):  # what overflows is not sure
         cloud, lengths = Cloud(B, np.float32), np.empty((len(A), 1))
+        least = _by_sorting if len(B) <= min(64 * count, SORTED) else _one_by_one
         for rows in blocks(len(A), (len(B) + m) // 2, min(m, 128)):
             D, lengths[rows] = cloud.products(A[rows])
-            each = np.arange(len(D))
-            for rank in range(count):
-                near[rows, rank] = j = D.argmin(axis=1)
-                d[rows, rank], D[each, j] = D[each, j], np.inf
-        rounding = (4 + 2 * m**0.5) * np.finfo(np.float32).eps * (8 * lengths + 2 * d[:, -1:])
-        return near, (np.diff(d) > rounding + 1e-30) & np.isfinite(d).all(axis=1, keepdims=True)
+            near[:, rows], d[:, rows] = least(D, count)
+        doubt = cloud.rounding * (8 * lengths.T + 2 * d[-1]) + 1e-30
+        doubt += (least is _by_sorting) * len(B) * 2.0**-21 * d[-1]
+        return near, (d[1:] - d[:-1] > doubt) & np.isfinite(d).all(axis=0)
+
+
+def _one_by_one(D: Array, count: int) -> tuple[Any, Any]:
+    """The places of the least few in each row, and their values; a row for each rank."""
+    each, places, values = np.arange(len(D)), [], []
+    for _ in range(count):
+        places.append(j := D.argmin(axis=1))
+        values.append(D[each, j])
+        D[each, j] = np.inf
+    return places, values
+
+
+def _by_sorting(D: Array, count: int) -> tuple[Any, Any]:
+    """The same for short rows. Each square gives up its last bits to carry its place."""
+    keys, place = D.view(np.int32), (1 << (D.shape[1] - 1).bit_length()) - 1
+    keys &= 2**31 - 1 - place  # and its sign, which only rounding can give it
+    keys |= np.arange(D.shape[1], dtype=np.int32)
+    keys.sort()
+    first = keys[:, :count].T.copy()
+    return first & place, first.view(np.float32)
 
 
 def all_pairs(X: Array, p: float = 2, root: bool = True) -> Array:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from chemolab.algorithms.roles import Role, method, plain_call
 from chemolab.checks import InputError, whole_number
 from chemolab.inputs import Samples, Table, as_samples
 from chemolab.labelled import Names, frame, series
+from chemolab.progress import awaited
 from chemolab.run import TIE, Array, Positions, Run, Step, frozen
 from chemolab.translation import later, say, say_count
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 CORNER = 8  # variables whose covariances are recorded: a spectrum has millions of them
 LARGE = 10_000  # entries of a table, from which there are quicker ways than the plain one
+SLOW = 1e8  # multiplications, from which finding the axes may take long enough to show
 CLEAR = 1e-7  # of the largest eigenvalue: one above this keeps nine figures
 
 
@@ -106,9 +109,14 @@ def widths_and_axes(A: Array, needed: int) -> tuple[Array, Array]:
 
     The smaller of AᵀA and AAᵀ gives them far sooner, unless squaring would drown one in rounding.
     """
-    (n, m), needed = A.shape, min(needed, *A.shape)
+    work = partial(_widths_and_axes, A, min(needed, *A.shape))
+    return awaited(work, say("principal components")) if A.size * min(A.shape) > SLOW else work()
+
+
+def _widths_and_axes(A: Array, needed: int) -> tuple[Array, Array]:
+    n, m = A.shape
     if A.size > LARGE and needed < 0.9 * max(n, m):  # a square table has some very narrow axes
-        squares, vectors = np.linalg.eigh(A.T @ A if n > m else A @ A.T)
+        squares, vectors = _largest(A.T @ A if n > m else A @ A.T, needed)
         squares, vectors = squares[::-1][:needed], vectors[:, ::-1][:, :needed].T.copy()
         if squares[-1] > max(CLEAR * squares[0], 1e-280):
             widths = np.sqrt(squares)
@@ -118,6 +126,21 @@ def widths_and_axes(A: Array, needed: int) -> tuple[Array, Array]:
             return widths, axes.T
     fewer = np.linalg.qr(A, "r") if n > 2 * m else A  # the same covariances from far fewer rows
     return np.linalg.svd(fewer, full_matrices=False)[1:]
+
+
+def _largest(S: Array, needed: int) -> tuple[Array, Array]:
+    """As `eigh`, but of a large matrix perhaps only the last few."""
+    if len(S) > 200 + 15 * needed:
+        from scipy.sparse.linalg import ArpackError, eigsh
+
+        start, size = np.random.default_rng(0).normal(size=len(S)), S.trace() or 1
+        with suppress(ArpackError, np.linalg.LinAlgError):
+            squares, vectors = eigsh(rest := S / size, needed, which="LA", v0=start, maxiter=100)
+            rest -= vectors * squares @ vectors.T
+            rest.flat[:: len(S) + 1] -= squares[0] * (1 + TIE)
+            np.linalg.cholesky(-rest)  # which fails if one of several equal ones was missed
+            return squares * size, vectors
+    return np.linalg.eigh(S)
 
 
 def pointing_up(P: Array) -> Array:

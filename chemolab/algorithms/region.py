@@ -69,10 +69,13 @@ class Region:
         fitted = self.distances(self.known)
         if self.refit is None or not fitted[1].any():
             return fitted
-        turned = (self.known - self.known.mean(axis=0)) @ principal_axes(self.known)[1]
-        with progress(dealt(self.units, turned[:, 0], ONE_BY_ONE).max() + 1, say("fold")) as turn:
+        X = self.known - self.known.mean(axis=0)
+        is_wide = X.shape[1] > 2 * len(X)  # then all the scores are far fewer columns
+        T = X @ principal_axes(self.known, None if is_wide else 1)[1]
+        folds = dealt(self.units, T[:, 0], ONE_BY_ONE)
+        with progress(folds.max() + 1, say("fold")) as turn:
             refit = partial(_counted, self.refit, turn)
-            found = left_out_distances(turned, self.a, refit, self.units)  # in fewer columns
+            found = left_out_distances(T if is_wide else X, self.a, refit, folds)
         trial = Yardstick(*map(scatter, found))
         # In a designed experiment, leaving a corner out turns the axes away from it.
         return found if np.median(trial.total(*fitted)) <= trial.limit(0.99) else fitted

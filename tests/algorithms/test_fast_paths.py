@@ -37,7 +37,7 @@ def test_distances_by_products_are_scipys_to_well_within_a_tie(kind):
 
 
 @each_kind
-@pytest.mark.parametrize(("m", "k", "p"), [(2, 1, 2), (2, 4, 1), (30, 1, 2), (30, 4, 2), (9, 2, 3)])
+@pytest.mark.parametrize(("m", "k", "p"), [(2, 1, 2), (2, 4, 1), (30, 1, 2), (4, 8, 2), (9, 2, 3)])
 def test_neighbours_found_roughly_vote_as_those_found_one_by_one(kind, m, k, p):
     X, classes = table(400, m, kind), np.random.default_rng(1).integers(3, size=400)
     new = np.vstack([X[:110], (X[:110] + X[-110:]) / 2])
@@ -77,6 +77,15 @@ def test_axes_from_the_smaller_product_are_those_of_the_svd(shape, last):
     found = pca.widths_and_axes(U * widths @ axes, 30)
     np.testing.assert_allclose(found[0], widths, rtol=1e-9, atol=1e-13)
     np.testing.assert_allclose(abs((found[1] * axes).sum(axis=1))[:-1], 1, rtol=1e-9)
+
+
+@pytest.mark.parametrize("size", [1, 1e60, 1e-60, 0])
+@pytest.mark.parametrize("first", [[9, 5, 3], [9, 9, 9], [1, 1, 1], [1e9, 5, 3]])
+def test_a_few_axes_of_a_large_table_are_the_first_of_them_all(first, size):
+    widths, axes = np.array([*first, *np.linspace(0.999, 0, 257)]), np.linalg.qr(table(260, 260))[0]
+    found = pca.widths_and_axes(size * widths[:, None] * axes, 3)
+    np.testing.assert_allclose(found[0][:3], size * widths[:3], rtol=1e-6)
+    assert not size or abs(found[1][:3] @ axes[3:].T).max() < 1e-6
 
 
 @pytest.mark.parametrize("targets", [1, 3])
