@@ -274,7 +274,7 @@ def _verdicts(found: Analysis, unknowns: pd.DataFrame) -> pd.DataFrame:
     found.unknowns, table = unknowns, model.verdicts(unknowns)
     found.accuracy.append(
         say(
-            "A sample passes if it is like the {count:,} known ones, taken as one class: its T2 "
+            "A sample passes if it is like the {count:,} known ones, taken as one class: its T² "
             "is at most {limit:.4g}, and its residual Q fits too. The limits are for 99%.",
             count=len(model.samples),
             limit=model.limit() ** 2,

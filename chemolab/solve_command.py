@@ -15,6 +15,7 @@ from chemolab.data.doubt import DoubtError
 from chemolab.data.options import OPTIONS
 from chemolab.data.reader import Reading, read
 from chemolab.display.report import report_page, report_text, result_csv
+from chemolab.files import write_whole
 from chemolab.translation import later, say
 
 
@@ -76,7 +77,8 @@ def solve(
     how = {name: given[name] for name in OPTIONS if name in given}
     for several in how.keys() & {"ignore", "keep"}:
         how[several] = [name.strip() for name in how[several].split(",") if name.strip()]
-    _check_out(out, [file, unknowns])
+    if out:
+        _check_out(out, [file, unknowns])
     options = {
         name: given[name] for name in (*flags, "cut", "groups", "components") if name in given
     }
@@ -90,14 +92,15 @@ def solve(
         typer.echo(printable(report_text(found)))
         return
     if out.suffix.lower() == ".html":
-        out.write_text(report_page(found, f"{file.resolve().name}: {method}"), "utf-8", "replace")
+        content = report_page(found, f"{file.resolve().name}: {method}").encode("utf-8", "replace")
     elif found.result is None:
         if not hasattr(found.run, "cut"):
             raise InputError(found.cautions[-1])
         text = later("Groups need a cut: {by_height}, or {by_number}.")
         raise InputError(say(text, by_height=as_typed(cut=2.5), by_number=as_typed(groups=3)))
     else:  # the byte-order mark tells Excel that this is UTF-8
-        out.write_text(result_csv(found.result), "utf-8-sig", "replace", newline="")
+        content = result_csv(found.result).encode("utf-8-sig", "replace")
+    write_whole(out, content)
     written = say("Written: {file}", file=out)
     typer.echo("\n".join([*reading.notes, *found.cautions, *found.accuracy, written]))
 
@@ -129,16 +132,13 @@ def run_solve(arguments: list[str]) -> None:
     typer.main.get_command(app).main(arguments, "chemolab solve")  # not said
 
 
-def _check_out(out: Path | None, inputs: list[Path | None]) -> None:
-    if out and out.suffix.lower() not in (".html", ".csv"):
+def _check_out(out: Path, inputs: list[Path | None]) -> None:
+    if out.suffix.lower() not in (".html", ".csv"):
         raise InputError(
             say("--out must end in .html or .csv, and {name} does not.", name=out.name)
         )
-    if (
-        out
-        and out.exists()
-        and any(path and path.exists() and out.samefile(path) for path in inputs)
-    ):
+    out.parent.stat()  # a missing folder is told before the work, which may be long
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
         raise InputError(
             say("--out would write over {file}, which holds your measurements.", file=out)
         )

@@ -165,6 +165,18 @@ def test_lesson_15_wines():
     assert abs(line - stopped) < 0.025 and to_the_end > test["class"].std() - 0.02 > line
 
 
+def test_lesson_15_noisy_letters_are_read_about_99_times_in_100():
+    letters, rng = cl.dataset("letters"), np.random.default_rng(0)
+    X, names = letters.drop(columns="class").to_numpy(), letters["class"].to_numpy()
+
+    def noisy(*levels):
+        return np.vstack([rng.normal(X, level) for level in levels]), np.tile(names, len(levels))
+
+    reader = cl.backprop(*noisy(*np.repeat([0, 0.1, 0.2], 20)), hidden=10)
+    fresh, answers = noisy(*[0.2] * 100)
+    assert 0.99 <= (reader.predict(fresh) == answers).mean() < 1
+
+
 def test_lesson_15_letters_differ_in_three_squares():
     assert cl.cluster(cl.dataset("letters"), metric="manhattan").steps[0].height == 3
 

@@ -34,6 +34,7 @@ def test_the_report_has_the_preparation_the_components_the_error_and_the_predict
         assert "prepared by snv" in text and "chose afresh within each fold" in text
         assert "its RMSE on the 60 known samples" in text and "not to be trusted: spoilt." in text
     assert "Predicting Fat for M173" in page
+    assert ">T²</th>" in page and "Q how much of it they leave unexplained" in page
 
 
 def test_a_chain_of_scalings_takes_its_own_options(solve):

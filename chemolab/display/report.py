@@ -1,12 +1,14 @@
 """An analysis as one page, as text, or as a table for a spreadsheet."""
 
 import csv
+from collections.abc import Iterator
 from io import StringIO
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from chemolab.algorithms.simca import SIMCA
 from chemolab.analysis import Analysis
 from chemolab.checks import listed
 from chemolab.data.cells import as_safe_text
@@ -34,8 +36,9 @@ def _heading(column: str) -> str:
         "predicted": say("predicted"),
         "predicted when left out": say("predicted when left out"),  # not said
         "verdict": say("verdict"),
+        "T2": "T²",
         "total": say("total"),
-        "total_limit": say("total_limit"),
+        "total_limit": say("limit of the total"),
         "unit": say_in("of a network", "unit"),
         "unlike": say("unlike the calibration set"),
         "order": say("order of choice"),
@@ -90,6 +93,7 @@ def result_frame(found: Analysis) -> Frame:
     rows = [[Cell(str(name)), *map(cell, values)] for name, *values in shown.itertuples()]
     blocks: list[Block] = [*map(Sentence, found.accuracy)]
     blocks.append(Grid("", [say("sample"), *header], rows))
+    blocks += [Sentence(text, tone="aside") for text in _legend(found, {*shown.columns} - own)]
     if found.unknowns is not None and len(found.unknowns) > MOST_WORKED:
         text = later("A report works through the first {most} unknowns.")
         blocks.append(Sentence(say(text, most=MOST_WORKED), tone="aside"))
@@ -97,6 +101,18 @@ def result_frame(found: Analysis) -> Frame:
         text = say("This is a part of the table. Ask for a .csv file to get it all.")
         blocks.append(Sentence(text, tone="aside"))
     return Frame(say("The result"), blocks)
+
+
+def _legend(found: Analysis, columns: set[Any]) -> Iterator[str]:
+    if "T2" in columns:
+        yield say(
+            "T² says how far a sample lies from the known ones along the model's components, and "
+            "Q how much of it they leave unexplained."
+        )
+    if "total_limit" in columns:
+        yield say("The total is a weighted sum of the two.")
+    if isinstance(found.run, SIMCA) and found.unknowns is not None:
+        yield say("Each class's column says whether that class accepts the sample.")
 
 
 def _explained(found: Analysis) -> list[AnyRun]:

@@ -15,7 +15,7 @@ from chemolab.explain import drawing as draw
 from chemolab.explain.classification import classifier as shared
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.networks import training
-from chemolab.explain.networks.network_diagram import Diagram
+from chemolab.explain.networks.network_diagram import NUMBERED, Diagram
 from chemolab.explain.story import Story
 from chemolab.explain.words import dot, joined, operand, squared_gaps, vector
 from chemolab.numerals import number
@@ -250,7 +250,9 @@ class NetworkStory(Story[Network]):
             fitted_curve(ax, run)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return (5.4, 4.2) if options.get("show") == "fit" else (6.0, 3.3)
+        if options.get("show") == "network" and max(self.run.shape.sizes) <= NUMBERED:
+            return 4.6, 2.8
+        return (5.4, 4.2) if options.get("show") == "fit" else (draw.WIDTH, 3.3)
 
 
 def fitted_curve(ax: Axes, run: Network) -> None:

@@ -223,5 +223,6 @@ class MapOfUnitsStory(Story[Map]):
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
         if options.get("show") == "planes":
-            return 8.0, 2.2 * -(-min(len(self.run.samples.variables), pictures.MOST_PLANES) // 4)
-        return draw.WIDTH, 5.0
+            rows, across = pictures.layout_of_planes(self.run)
+            return draw.WIDTH, 0.9 * draw.WIDTH * rows / across
+        return draw.WIDTH, 4.5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -73,20 +74,29 @@ def u_matrix(ax: Axes, run: Map) -> None:
     _as_map(ax, run)
 
 
+def layout_of_planes(run: Map) -> tuple[int, int]:
+    """Rows and columns, about as many of each, since a phone would shrink a long row."""
+    count = min(len(run.samples.variables), MOST_PLANES)
+    across = max(ceil(sqrt(count)), 2)
+    return ceil(count / across), across
+
+
 def planes(ax: Axes, run: Map) -> None:
     """One small map for each variable, shaded by the units' weights for it."""
     variables = run.samples.variables
     shown = np.unique(np.linspace(0, len(variables) - 1, MOST_PLANES).round().astype(int))
-    rows = -(-len(shown) // 4)
+    rows, across = layout_of_planes(run)
     ax.axis("off")
     for i, k in enumerate(shown):
-        inset = ax.inset_axes((i % 4 / 4, 1 - (i // 4 + 0.97) / rows, 0.185, 0.82 / rows))
+        inset = ax.inset_axes(
+            (i % across / across, 1 - (i // across + 0.97) / rows, 0.74 / across, 0.82 / rows)
+        )
         image = _shaded(inset, run, run.W[:, k].reshape(run.shape), "Blues")
         bar = ax.figure.colorbar(image, cax=inset.inset_axes((1.03, 0, 0.05, 1)))
-        bar.ax.tick_params(labelsize=7)
+        bar.ax.tick_params(labelsize=8)
         bar.ax.locator_params(nbins=4)
         inset.set(xticks=[], yticks=[])
-        inset.set_title(str(variables[k]), size=9, **draw.as_typed())
+        inset.set_title(str(variables[k]), size=10, **draw.as_typed())
 
 
 def _shaded(ax: Axes, run: Map, values: Array, colours: str) -> AxesImage:
