@@ -38,7 +38,7 @@ def _heading(column: str) -> str:
         "verdict": say("verdict"),
         "T2": "T²",
         "total": say("total"),
-        "total_limit": say("limit of the total"),
+        "total_limit": say_in("of a total", "its limit"),
         "unit": say_in("of a network", "unit"),
         "unlike": say("unlike the calibration set"),
         "order": say("order of choice"),
