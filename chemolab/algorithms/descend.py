@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from chemolab.algorithms.borrowed import Borrower
 from chemolab.algorithms.classifier import Labels, as_measured
 from chemolab.algorithms.learning_machine import as_start, augment
 from chemolab.algorithms.optimisers import RULES
@@ -53,7 +54,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Descent(Run[Step]):
+class Descent(Run[Step], Borrower):
     samples: Samples
     target: str
     line: Line
@@ -80,11 +81,22 @@ class Descent(Run[Step]):
         noise = 1e-6 * self.line.loss(0 * self.log.weights[0])
         return bool(self.log.table[self.log.kept, 1] - least <= max(0.05 * (level - least), noise))
 
-    @plain_call
-    def predict(self, new: Table | float) -> pd.Series:
+    @property
+    def targets(self) -> Array:
+        return self.line.y[:, None]
+
+    def unjudged(self, new: Table | float) -> pd.Series:
+        """For a validation, which needs the values alone."""
         self.log.check_sound()
         samples = as_unknowns(new, self.samples)
         return series(augment(samples.X) @ self.log.w, samples.names, self.target)
+
+    @plain_call
+    def predict(self, new: Table | float) -> pd.Series:
+        """Each new sample's property. Those unlike the calibration set are named below it."""
+        from chemolab.algorithms.marked import marked
+
+        return marked(self.unjudged(new), unlike=self.unlike(as_unknowns(new, self.samples).X))
 
 
 @method(Role.REGRESSION, slow=True)

@@ -1,12 +1,13 @@
 """The data sets that ship with the course. Sources and licences are in sets/NOTICES.md."""
 
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from chemolab.checks import choice
 from chemolab.translation import say, say_in
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FOLDER = Path(__file__).parent / "sets"
 FILES = {
@@ -26,8 +27,10 @@ FILES = {
 ON_AN_AXIS = {"oregano", "chromatograms", "meats"}  # their headers are cm⁻¹, minutes and nm
 
 
-def dataset(name: str) -> pd.DataFrame:
+def dataset(name: str) -> "pd.DataFrame":
     """A shipped table: a row for each sample, and a `class` column where classes are known."""
+    import pandas as pd
+
     name = choice(say("data set"), name, FILES)
     table = pd.read_csv(FOLDER / FILES[name], index_col="sample")
     if name in ON_AN_AXIS:

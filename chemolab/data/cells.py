@@ -8,8 +8,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from chemolab.checks import InputError, as_typed
 from chemolab.data.instruments import not_text
-from chemolab.data.splitting import DELIMITERS, MOST_CELLS, split_text
-from chemolab.data.texts import BETWEEN
+from chemolab.data.splitting import DELIMITERS, split_text
+from chemolab.data.texts import BETWEEN, MOST_CELLS, separators
 from chemolab.translation import say
 
 Rows = list[list[object]]  # from the file's first row, so that messages can name a row
@@ -25,7 +25,8 @@ def read_sheets(path: Path, encoding: str | None = None) -> dict[str, Rows]:
     if path.suffix.lower() not in WORKBOOKS:
         text = read_text(path, encoding)[0]
         try:
-            return {"": [[*row.split(BETWEEN)] for row in split_text(text, DELIMITERS)[0]]}
+            separators(rows := split_text(text, DELIMITERS)[0])
+            return {"": [[*row.split(BETWEEN)] for row in rows]}
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from error
     _check_size(path)

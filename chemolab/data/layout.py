@@ -28,7 +28,7 @@ class Layout:
     names: int | None = None  # the column of names, if the layout itself shows it
 
     def block(self) -> Sheet:
-        return self.sheet.part([*sorted(self.heads), *self.body.tolist()]).trimmed()
+        return self.sheet.part(np.append(sorted(self.heads), self.body).astype(int)).trimmed()
 
 
 def is_axis(values: Array, fewest: int = 3) -> bool:

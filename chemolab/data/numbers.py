@@ -23,6 +23,7 @@ NO_VALUE = re.compile(
     re.IGNORECASE,
 )
 UNTIDY = re.compile(r"\0[ '=]| [ \0]|[^\S ]|[\u200b\ufeff]")
+SUSPECTS = ["'", "=", *filter(str.isspace, map(chr, range(128)))]  # all in ASCII that may be untidy
 DOUBTFUL = re.compile(r"[<≤= +-]*[1-9]\d{0,2}[.,]\d{3} *%? *")  # 1,250
 # Among cells with \0 between them, a number whose decimal mark can be nothing else.
 PROOFS = {
@@ -50,6 +51,8 @@ def written(value: object) -> str:
 
 def as_texts(cells: list[str]) -> list[str]:
     together = BETWEEN.join(["", *cells, ""])
+    if together.isascii() and not any(c in together for c in SUSPECTS):
+        return cells  # far sooner than the search below
     is_tidy = not UNTIDY.search(together) and unicodedata.is_normalized("NFC", together)
     return cells if is_tidy else [*map(as_text, cells)]
 

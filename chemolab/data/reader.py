@@ -29,7 +29,7 @@ from chemolab.data.texts import BETWEEN
 from chemolab.data.triangle import distance_table
 from chemolab.inputs import numbered_samples
 from chemolab.run import Array
-from chemolab.translation import later, say
+from chemolab.translation import closed_up, later, say
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def read_table(source: str | PathLike[str], **options: Any) -> pd.DataFrame:
     replicates, below, missing or interpolate. `.attrs["notes"]` says how it was read.
     """
     reading = read(source, **options)
-    reading.table.attrs["notes"] = " ".join(reading.notes)
+    reading.table.attrs["notes"] = closed_up(" ".join(reading.notes))
     return reading.table
 
 
@@ -166,7 +166,7 @@ class _Reader:
             return Reading(
                 single_points(on_one_axis(spectra, options, notes), options, notes), notes
             )
-        located, used = table, sheet.rows[[*table.heads, *table.body.tolist()]]
+        located, used = table, np.append(sheet.rows[table.heads], sheet.rows[table.body])
         table = spread(table, options, notes)
         if table is located and samples_in_columns(table, options):
             table = turned(table, notes)
@@ -228,6 +228,9 @@ class _Reader:
             )
             if body.is_turned and says(corner, AXIS):
                 axis, text = corner, later("The axis is under “{name}”.")
+            elif body.is_turned:
+                corner = listed(body.columns[named])
+                text = later("The samples' names are in row {name}.")
             notes.append(say(text, name=corner))
         elif len(body) == 1 and body.is_turned and self.name:
             names = [self.name]

@@ -72,7 +72,7 @@ class Sheet:
         return as_texts(self.text.cells(self.text.at[:, k]))
 
     def count(self, kind: int, axis: int) -> np.ndarray:
-        return np.asarray(np.count_nonzero(self.kind == kind, axis=axis))
+        return np.asarray((self.kind == kind).sum(axis, np.int32))
 
     def words(self) -> np.ndarray:
         """Which columns hold more text than numbers."""

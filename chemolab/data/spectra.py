@@ -90,7 +90,10 @@ def in_pairs(table: Layout, numbers: Callable[[Sheet], Array]) -> list[pd.Series
     is_headed = any(
         len({row[k] for k in x}) == 1 and row[x[0]] not in ("", row[y[0]]) for row in heads
     )
-    if not (is_headed or (body.text[:, x[0]] == body.text[:, x[1]]).all()):
+    is_repeated = all(
+        (body.text[:rows, x[0]] == body.text[:rows, x[1]]).all() for rows in (9, len(body))
+    )
+    if not (is_headed or is_repeated):
         return []
     if not all(is_axis(body.value[body.kind[:, k] == NUMBER, k], 3) for k in x):
         return []

@@ -6,9 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import chain, pairwise
 
-from clevercsv import Detector
-from clevercsv import Error as DialectError
-
 from chemolab.checks import InputError
 from chemolab.data.doubt import DoubtError
 from chemolab.data.headings import NAME, says
@@ -16,13 +13,15 @@ from chemolab.data.numbers import NUMBER, TEXT, parsed
 from chemolab.data.texts import BETWEEN
 from chemolab.translation import say
 
-MOST_CELLS = 5_000_000
 DELIMITERS = [",", ";", "\t", "|"]
 ONE_COLUMN = re.compile(r"\s*([^\d,;\t\r\n][^,;\t\r\n]*[\r\n]+)?(-?\d+(,\d+)?([\r\n]+|$))+\s*")
 
 
 def split_text(text: str, delimiters: list[str]) -> tuple[list[str], str]:
     """The rows, with BETWEEN in place of the delimiter, and which of the `delimiters` that was."""
+    from clevercsv import Detector
+    from clevercsv import Error as DialectError
+
     try:
         dialect = Detector().detect(text[:20_000], delimiters=delimiters)
         delimiter, rows = (dialect and dialect.delimiter) or delimiters[0], []
@@ -37,15 +36,13 @@ def split_text(text: str, delimiters: list[str]) -> tuple[list[str], str]:
                 rows.append(line.replace(delimiter, BETWEEN))
     except (DialectError, csv.Error) as error:
         raise InputError(say("It cannot be read as a table ({error}).", error=error)) from error
-    if len(rows) * max(row.count(BETWEEN) + 1 for row in rows) > MOST_CELLS:
-        raise InputError(
-            say("Its rows and columns span more than {most:,} cells.", most=MOST_CELLS)
-        )
     return rows, delimiter
 
 
 def _lines(text: str) -> list[str]:
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if "\r" in (text := text.replace("\0", "")):
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.split("\n")
 
 
 def split_measurements(

@@ -5,7 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from chemolab.checks import InputError
+from chemolab.translation import say
+
 BETWEEN = "\0"  # the cells of a line
+MOST_CELLS = 5_000_000
+
+
+def separators(lines: list[str]) -> list[int]:
+    """How many each line has, unless the lines span too many cells."""
+    counts = [line.count(BETWEEN) for line in lines]
+    if len(lines) * (max(counts, default=0) + 1) > MOST_CELLS:
+        raise InputError(
+            say("Its rows and columns span more than {most:,} cells.", most=MOST_CELLS)
+        )
+    return counts
 
 
 @dataclass(frozen=True)
@@ -18,8 +32,7 @@ class Texts:
 
     @classmethod
     def of(cls, lines: list[str]) -> "Texts":
-        counts = [line.count(BETWEEN) for line in lines]
-        most = max(counts, default=0)
+        most = max(counts := separators(lines), default=0)
         even = (line + BETWEEN * (most - count) for line, count in zip(lines, counts, strict=True))
         data = BETWEEN.join(["", *even, ""]).encode(errors="replace")
         bounds = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)

@@ -7,6 +7,7 @@ student's own, it yields what follows from them. That is all there is to carryin
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import islice, repeat
 from random import Random
 from typing import Any
 
@@ -110,8 +111,14 @@ def next_part(steps: Steps, value: Any) -> Part | None:
 
 
 def whole_numbers(rng: Random, rows: int, columns: int, low: int, high: int) -> list[list[int]]:
-    span = range(low, high + 1)  # the numbers of randint, in half the time
-    return [[rng.choice(span) for _ in range(columns)] for _ in range(rows)]
+    numbers = endless(rng, low, high)
+    return [[*islice(numbers, columns)] for _ in range(rows)]
+
+
+def endless(rng: Random, low: int, high: int) -> Iterator[int]:
+    """The very numbers that `randint` would give, several times sooner."""
+    count = high - low + 1
+    return (low + k for k in map(rng.getrandbits, repeat(count.bit_length())) if k < count)
 
 
 def summing_to_0(rng: Random, count: int, reach: int) -> list[int]:

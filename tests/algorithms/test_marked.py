@@ -49,3 +49,8 @@ def test_a_class_from_saturated_integers_is_marked(wine):
 def test_validation_works_out_no_limits(monkeypatch):
     monkeypatch.setattr(cl.backprop(KNOWN, target=FAT, epochs=1).__class__, "unlike", None)
     assert cl.cross_validate(cl.backprop, KNOWN, target=FAT, folds=2, epochs=1).rmse > 0
+
+
+def test_a_line_by_descent_is_marked_too():
+    line = cl.descend(KNOWN, FAT, scale=cl.snv, epochs=3)
+    assert line.predict(NEW).attrs["unlike"] == ["M175", "M179"]

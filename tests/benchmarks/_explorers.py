@@ -1,6 +1,8 @@
 """The notebook's side of `widgets`: each explorer, and its picture drawn anew under `interact`."""
 
 import io
+from functools import lru_cache
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,6 +11,7 @@ from IPython.display import display
 from ipywidgets import Textarea, interact
 
 import chemolab as cl
+from chemolab.display.explore import networks
 from chemolab.display.explore.classifiers import LECTURE_PATTERNS
 from chemolab.display.explore.networks import RACERS
 from chemolab.display.explore.own_data import EXAMPLE
@@ -75,11 +78,11 @@ def densities(figure, spread):
 
 
 def axis(figure, angle):
-    (left, right), X = figure.subplots(1, 2), two.drop(columns="class").to_numpy()
+    (above, below), X = figure.subplots(2), two.drop(columns="class").to_numpy()
     turns = np.column_stack([f(np.radians(range(181))) for f in (np.cos, np.sin)])
     variances, feet = (X @ turns.T).var(axis=0), np.outer(X @ turns[angle], turns[angle])
-    left.plot(*np.vstack([X, feet]).T, ".")
-    right.plot(variances, "-", angle, variances[angle], "o")
+    above.plot(*np.vstack([X, feet]).T, ".")
+    below.plot(variances, "-", angle, variances[angle], "o")
 
 
 def race(figure, epochs):
@@ -90,6 +93,12 @@ def race(figure, epochs):
 def curve(figure, hidden):
     run = cl.backprop(x, None, hidden, "adam", 0.05, 1000, target=y)
     figure.add_subplot().plot(x, y, "o", x, run.predict(x[:, None]))
+
+
+def forgetful_curve():
+    """Or going back and forth between two settings would time no training."""
+    with patch.object(networks, "lru_cache", lambda maxsize: lru_cache(0)):
+        return explore.curve(x, y)
 
 
 def noisy_letters(figure, noise):
@@ -145,7 +154,7 @@ EXPLORERS = {
         MENU,
         (
             plotted(lambda linkage: cl.cluster(cl.autoscale(wine).table, linkage), groups=3),
-            *(LINKAGES, "single", (6.4, 4.2)),
+            *(LINKAGES, "single", (5.6, 3.9)),
         ),
     ),
     "distance, wines": (
@@ -159,18 +168,18 @@ EXPLORERS = {
         SLIDER,
         (densities, (10, 1000, 10), 200),
     ),
-    "axis, wines": (lambda: explore.axis(two, 30), SLIDER, (axis, (0, 180), 30, (8.4, 3.6))),
+    "axis, wines": (lambda: explore.axis(two, 30), SLIDER, (axis, (0, 180), 30, (4.8, 5.8))),
     "centres, wines": (
         lambda: explore.centres(two, START),
         SLIDER,
         (plotted(lambda x: cl.kmeans(two, 3, [[x, 0], *START[1:]])), (-2, 2, 0.1), 0),
     ),
-    "race": (lambda: explore.race(x, y), ".noUi-handle >> nth=-1", (race, (1, 99), 30, (8.4, 4.8))),
-    "curve": (lambda: explore.curve(x, y), SLIDER, (curve, (1, 20), 5, (5.6, 3.8))),
+    "race": (lambda: explore.race(x, y), ".noUi-handle >> nth=-1", (race, (1, 99), 30, (5.6, 4.0))),
+    "curve": (forgetful_curve, SLIDER, (curve, (1, 20), 5, (5.6, 3.8))),
     "letters": (
         lambda: explore.letters(reader),
         SLIDER,
-        (noisy_letters, (0, 1, 0.01), 0.2, (8.4, 2.8)),
+        (noisy_letters, (0, 1, 0.01), 0.2, (5.6, 3.7)),
     ),
     "vigilance, wines": (
         lambda: explore.vigilance(unit),

@@ -120,7 +120,7 @@ def spread(model: PNN, new: Table | None = None) -> Explorer:
         figure,
         say("The samples, the classes' densities and the leave-one-out curve."),
         "xy",
-        "full",
+        "half",
     )
     X = np.empty((0, 0)) if unknown is None else unknown.X
     names = Names() if unknown is None else unknown.names

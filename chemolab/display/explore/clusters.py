@@ -21,7 +21,7 @@ from chemolab.explain.clustering.cluster_scenes import cuttable_tree
 from chemolab.explain.clustering.dendrogram import MOST_NAMES, whole_tree
 from chemolab.explain.clustering.groups import groups_frame
 from chemolab.explain.clustering.linkage import linkage_name
-from chemolab.explain.drawing import one_panel
+from chemolab.explain.drawing import WIDTH, one_panel
 from chemolab.explain.likeness.distances import DistanceStory, metric_name
 from chemolab.inputs import PAIRWISE_LIMIT, Samples, Table, as_samples
 from chemolab.translation import say, say_count
@@ -63,7 +63,7 @@ def clustering(
     scaled = _scaler(samples)
     is_named = len(samples) <= MOST_NAMES
     with drawing():
-        ax = one_panel(figure := page_figure(), 6.4, 4.2)
+        ax = one_panel(figure := page_figure(), WIDTH, 3.9)
     board = Board(figure, say("The tree for these choices, cut."), "" if is_named else "x", "wide")
 
     @lru_cache(maxsize=1)  # moving the cut needs no new tree

@@ -31,20 +31,20 @@ def axis(table: Table, angle: float = 0) -> Explorer:
         return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
     with drawing():
-        (figure := page_figure()).set_size_inches(8.4, 3.6)
-        left, right = figure.subplots(1, 2)
-        cloud = SampleMap(left, samples, also=mean + reach * np.array([[1, 1], [-1, -1]]) * 0.85)
+        (figure := page_figure()).set_size_inches(4.8, 5.8)
+        above, below = figure.subplots(2, height_ratios=(3, 2))
+        cloud = SampleMap(above, samples, also=mean + reach * np.array([[1, 1], [-1, -1]]) * 0.85)
         cloud.points()
         turns = direction(angles := np.arange(181))
-        right.plot(angles, (turns * (S @ turns)).sum(axis=0), c=draw.GREY)
-        right.set(
+        below.plot(angles, (turns * (S @ turns)).sum(axis=0), c=draw.GREY)
+        below.set(
             xlabel=say("angle, in degrees"),
             ylabel=say("variance along the axis"),
             ylim=(0, 1.05 * total),
             xticks=range(0, 181, 45),
         )
     board = Board(
-        figure, say("The samples dropped onto the axis, and its variance by angle."), "xy", "full"
+        figure, say("The samples dropped onto the axis, and its variance by angle."), "xy", "half"
     )
 
     def update(angle: int) -> None:
@@ -52,12 +52,12 @@ def axis(table: Table, angle: float = 0) -> Explorer:
         along, feet = p @ S @ p, mean + np.outer(run.centred.deviations @ p, p)
 
         def paint() -> None:
-            left.plot(
+            above.plot(
                 *(mean + np.outer([-reach, reach], p)).T, c=draw.ORANGE, scalex=False, scaley=False
             )
-            left.plot(*feet[:200].T, "o", c=draw.ORANGE, ms=4, scalex=False, scaley=False)
+            above.plot(*feet[:200].T, "o", c=draw.ORANGE, ms=4, scalex=False, scaley=False)
             cloud.threads(feet)
-            right.plot(angle, along, "o", c=draw.ORANGE, ms=9, scalex=False, scaley=False)
+            below.plot(angle, along, "o", c=draw.ORANGE, ms=9, scalex=False, scaley=False)
 
         parts = {
             say("along the axis"): along,

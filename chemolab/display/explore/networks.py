@@ -1,5 +1,6 @@
 """Explorers of descent and of networks."""
 
+from functools import lru_cache
 from math import floor, log10
 
 import ipywidgets as widgets
@@ -37,13 +38,13 @@ def race(table: Table, target: Labels, rate: float = 0.1, epochs: int = 30) -> E
     paths = np.vstack([descend(x.X, y.X, rule, rate, epochs).log.path for rule in RACERS])
     lowest = first.line.loss(first.line.least_squares())
     with drawing():
-        (figure := page_figure()).set_size_inches(8.4, 4.8)
+        (figure := page_figure()).set_size_inches(draw.WIDTH, 4.0)
         panels = figure.subplots(2, 3, sharex=True, sharey=True).ravel()
         for ax, rule in zip(panels, RACERS, strict=True):
             contours(ax, first.line, paths)
             ax.set_title(option_name(rule))
             ax.label_outer()
-    board = Board(figure, say("Each rule's path over the contours of the loss."), "xy", "full")
+    board = Board(figure, say("Each rule's path over the contours of the loss."), "xy", "wide")
 
     def update(rate: float, epochs: int) -> None:
         runs = [descend(x.X, y.X, rule, float(f"{rate:.2g}"), epochs) for rule in RACERS]
@@ -67,13 +68,8 @@ def race(table: Table, target: Labels, rate: float = 0.1, epochs: int = 30) -> E
             "The dot is where each ends, and the star the goal. Any momentum is β = {beta}."
         )
         key = Sentence(say(text, beta=float(first.log.settings.momentum)), tone="key")
-        board.show(
-            Frame(
-                title,
-                [Grid("", ["", *map(option_name, RACERS)], [[Cell(say("loss")), *losses]]), key],
-            ),
-            paint,
-        )
+        rows = [[Cell(option_name(rule)), loss] for rule, loss in zip(RACERS, losses, strict=True)]
+        board.show(Frame(title, [Grid("", ["", say("loss")], rows), key]), paint)
 
     updates = widgets.IntSlider(epochs, min=1, max=max(100, epochs), description=say("Updates"))
     return Explorer(board, update, ["rate"], rate=_rate_dial(rate), epochs=updates)
@@ -94,8 +90,12 @@ def curve(
         figure, say("The samples, and the network's curve during and after training."), "xy", "wide"
     )
 
+    @lru_cache(maxsize=128)  # dials come back to where they have been
+    def trained(hidden: int, rule: str, rate: float) -> Network:
+        return backprop(x.X, None, hidden, rule, rate, 1000, target=y.X)
+
     def update(hidden: int, rate: float, rule: str) -> None:
-        run = backprop(x.X, None, hidden, rule, float(f"{rate:.2g}"), 1000, target=y.X)
+        run = trained(hidden, rule, float(f"{rate:.2g}"))
         early = min(run.log.weights, key=lambda epoch: abs(epoch - 100))
         shown = sorted({0, early, run.epoch})
 
@@ -139,29 +139,29 @@ def letters(network: Network, noise: float = 0.2) -> Explorer:
         raise InputError(say("This explorer needs what cl.backprop returns for the letters."))
     specks = np.random.default_rng().normal(size=(COPIES, *X.shape))  # fresh: it has seen none
     with drawing():
-        ax = draw.one_panel(figure := page_figure(), 8.4, 2.8)
-        ax.set(xlim=(-1, 13 * 6 + 1), ylim=(24, -1))
+        ax = draw.one_panel(figure := page_figure(), draw.WIDTH, 3.7)
+        ax.set(xlim=(-1, 9 * 6 + 1), ylim=(36, -1))
         ax.axis("off")
     board = Board(
-        figure, say("The letters with noise, each above what the network reads."), "xy", "full"
+        figure, say("The letters with noise, each above what the network reads."), "xy", "wide"
     )
 
     def update(noise: float) -> None:
         noisy = X + noise * specks
         read = network.predict(noisy.reshape(-1, 35)).to_numpy().reshape(COPIES, -1)
-        sheet = np.full((24, 13 * 6 + 1), np.nan)
-        sheet[:9] = sheet[12:21] = -1  # white margins, or a dark page would swallow the ink
+        sheet = np.full((3 * 12, 9 * 6 + 1), np.nan)
+        sheet[np.arange(36) % 12 < 9] = -1  # white margins, or a dark page would swallow the ink
 
         def paint() -> None:
             for i, (pixels, answer) in enumerate(zip(noisy[0], read[0], strict=True)):
-                top, left = i // 13 * 12 + 1, i % 13 * 6 + 1
+                top, left = i // 9 * 12 + 1, i % 9 * 6 + 1
                 sheet[top : top + 7, left : left + 5] = pixels.reshape(7, 5)
                 text, ink = (
                     (answer, draw.INK) if answer == names[i] else (f"{answer} ✗", draw.ORANGE)
                 )
                 ax.text(left + 2, top + 9, text, c=ink, ha="center", va="center", weight="bold")
             ax.imshow(sheet, "Greys", vmin=-0.2, vmax=1.2, interpolation="none", aspect="auto")
-            ax.set(xlim=(-1, 13 * 6 + 1), ylim=(24, -1))
+            ax.set(xlim=(-1, 9 * 6 + 1), ylim=(36, -1))
 
         title = say(
             "{share} of {count:,} fresh letters are read rightly",

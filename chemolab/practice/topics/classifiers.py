@@ -1,6 +1,7 @@
 """The classifiers by hand."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import combinations, islice
 from math import log
 from random import Random
@@ -23,7 +24,16 @@ from chemolab.practice.group_parts import Grouping, each_alone
 from chemolab.practice.labels import label, numbered
 from chemolab.practice.number_parts import Numbers
 from chemolab.practice.parts import Choice
-from chemolab.practice.topic import Problem, Setting, Steps, given, named, topic, whole_numbers
+from chemolab.practice.topic import (
+    Problem,
+    Setting,
+    Steps,
+    endless,
+    given,
+    named,
+    topic,
+    whole_numbers,
+)
 from chemolab.practice.topics.distances import MANHATTAN, manhattan_slips
 from chemolab.run import Array
 from chemolab.translation import later, say, say_in
@@ -191,13 +201,14 @@ def five_tablets(rng: Random) -> Problem:
     """Every d²/spread² is exact in 2 places, and the larger prior wins only half the time."""
     spread, new = rng.choice([5, 10]), [rng.randint(20, 40), rng.randint(20, 40)]
     prior, winner = rng.choice([0.2, 0.3, 0.7, 0.8]), rng.choice([1, -1])
+    # It may take thousands of draws, and on five numbers NumPy is slower than plain Python.
+    steps = endless(rng, -spread - 3, spread + 3)
+    spots = zip(steps, steps, strict=False)
+    kernel = cache(lambda spot: 2 ** (-(spot[0] ** 2 + spot[1] ** 2) / spread**2))
     while True:
-        # It may take thousands of draws, and on five numbers NumPy is slower than plain Python.
-        offsets = sorted(whole_numbers(rng, 5, 2, -spread - 3, spread + 3))
-        squares = [x * x + y * y for x, y in offsets]
-        kernels = [2 ** (-square / spread**2) for square in squares]
-        odds = prior / (1 - prior) * (sum(kernels[:3]) / 3) / (sum(kernels[3:]) / 2)
-        if winner * log(odds) > 0.2 and len({0, *squares}) == 6 and min(kernels) > 0.05:
+        a, b, c, d, e = kernels = [*map(kernel, offsets := sorted(islice(spots, 5)))]
+        odds = prior / (1 - prior) * ((a + b + c) / 3) / ((d + e) / 2)
+        if winner * log(odds) > 0.2 and len({1, *kernels}) == 6 and min(kernels) > 0.05:
             X = np.add(new, offsets).tolist()
             return {"X": X, "new": new, "spread": spread, "prior": prior}
 

@@ -45,7 +45,7 @@ def lda(x: list[int], new: int) -> Steps:
     yield Setting(
         [
             Sentence(say(story, new=new)),
-            given([say("tablet"), *names], [say("class"), height], [classes, x]),
+            given([say("tablet"), say("class"), height], names, [*zip(classes, x, strict=True)]),
         ],
         lambda: classifier(named(x, names, [height]), classes, "equal").from_the_start(new),
     )
