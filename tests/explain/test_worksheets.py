@@ -126,7 +126,7 @@ LAST, UNKNOWN = "F b 7 9", " 4 5"
             ),
             ["o x1 0.25", "h1 0.7 0.1", "o 0.3 0.2"],
         ),
-        (cl.pca(cl.dataset("wine")[:4]), ["W001 14.23", "proline W001", "1480"]),
+        (cl.pca(cl.dataset("wine")[:4]), ["W001 14.23", "proline W001", "3.45 1480"]),
     ],
     ids=lambda value: type(value).__name__,
 )
@@ -142,6 +142,7 @@ def test_a_large_table_gives_a_sheet_of_few_pages_or_is_refused(method, role, wi
     for each in (run, *([run.explain(wine[:1])] if role is Role.CLASSIFIER else [])):
         frames = worksheet(story_of(each))
         assert max(len(getattr(b, "header", "")) for frame in frames for b in frame.blocks) <= 13
+        assert max(len("".join(getattr(b, "header", ""))) for f in frames for b in f.blocks) < 72
         text = "\n".join(map(frame_text, frames))
         assert text.count("\n") < 400
         assert (len(frames) == 1) == ("too large to work by hand" in text)

@@ -197,7 +197,7 @@ class ControlStory(Story[Control]):
         pictures.SHOWS[show](ax, self.run, None)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 6.4, 3.2
+        return draw.WIDTH, 3.2
 
 
 def verdict(run: Control) -> Sentence:

@@ -13,9 +13,9 @@ from chemolab.algorithms.detect_peaks import ONLY_SIMULATED, Detection, Proposed
 from chemolab.algorithms.detector import CELL, SHAPE, TRACES
 from chemolab.algorithms.traces import WIDTH, Prepared, axis_of
 from chemolab.explain import drawing as draw
-from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
+from chemolab.explain.frame import Block, Formula, Frame, Grid, Sentence, Working
 from chemolab.explain.instrument import suppression
-from chemolab.explain.story import Story, ends
+from chemolab.explain.instrument.suppression import BoxStory, box_row
 from chemolab.explain.words import first_of, operand
 from chemolab.numerals import number
 from chemolab.run import Array
@@ -46,7 +46,7 @@ def draw_boxes(
     ax.add_collection(PolyCollection(corners, fc=(colour, 0.15), ec=colour, lw=0.9, urls=[url]))
 
 
-class DetectionStory(Story[Detection]):
+class DetectionStory(BoxStory[Detection]):
     plot_options = ("sample",)
 
     def __init__(self, run: Detection) -> None:
@@ -113,11 +113,7 @@ class DetectionStory(Story[Detection]):
         centre = f"{number(middle)} + {operand(b)} × {number(cell)}"
         blocks: list[Block] = [
             Sentence(say(text, best=best + 1, middle=number(middle))),
-            Grid(
-                "",
-                [say("cell"), *"abc"],
-                [[Cell(str(best + 1)), *(Cell(number(x)) for x in (a, b, c))]],
-            ),
+            Grid("", [say("cell"), *"abc"], [box_row(best + 1, (a, b, c))]),
             SCORE,
             BOX,
             Working(
@@ -145,16 +141,13 @@ class DetectionStory(Story[Detection]):
             return Frame(say("Result"), [Sentence(say("No peak was found.")), caution])
         start, end, score = suppression.box_headings()
         rows = [
-            [Cell(str(run.samples.names[row])), *(Cell(number(x)) for x in peak)]
+            box_row(run.samples.names[row], peak)
             for row, peak in zip(run.rows[:MOST_LISTED], run.found, strict=False)
         ]
         header = [say("sample"), start, say_in("of a box", "centre"), end, score]
         return Frame(
             say("Result"), [Grid(first_of(len(rows), len(run.found)), header, rows), caution]
         )
-
-    def played(self) -> Sequence[int]:
-        return ends(len(self.run.steps), suppression.MOST_ROUNDS)
 
     @cached_property
     def _axis(self) -> tuple[Array, Any]:
@@ -187,7 +180,7 @@ class DetectionStory(Story[Detection]):
         return range(len(samples))[:MOST_STACKED] if sample is None else [samples.position(sample)]
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 7.0, 2.2 + 0.8 * len(self._stacked(**options))
+        return draw.WIDTH, 2.2 + 0.8 * len(self._stacked(**options))
 
     def plot(self, ax: Axes, **options: Any) -> None:
         """Several traces lie one below the other, each stretched to the same height."""

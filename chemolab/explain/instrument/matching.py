@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +9,8 @@ import numpy as np
 from chemolab.algorithms.match_peaks import Matching
 from chemolab.explain import drawing as draw
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
-from chemolab.explain.instrument.suppression import MOST_ROUNDS, box_headings, iou_working
-from chemolab.explain.story import Story, corner, ends
+from chemolab.explain.instrument.suppression import BoxStory, box_headings, box_row, iou_working
+from chemolab.explain.story import corner
 from chemolab.explain.words import percent
 from chemolab.numerals import number
 from chemolab.run import Array
@@ -49,7 +48,7 @@ def tally(hits: int, boxes: int, peaks: int) -> Grid:
     return Grid("", ["", say("in all")], rows)
 
 
-class MatchingStory(Story[Matching]):
+class MatchingStory(BoxStory[Matching]):
     @property
     def title(self) -> str:
         return say_count(
@@ -74,14 +73,14 @@ class MatchingStory(Story[Matching]):
     def worked(self, k: int) -> Frame:
         step, found, truth = self.run.steps[k - 1], self.run.samples, self.run.truth
         name, box, peaks = found.names[step.box], found.X[step.box], len(truth)
-        rows = [[Cell(str(name)), *(Cell(number(x)) for x in box)]]
+        rows = [box_row(name, box)]
         blocks: list[Block] = [Grid("", [say("box"), *box_headings()], rows)]
         if step.peak is None:
             said = later("It overlaps no true peak that is still free, so it is false.")
         else:
             peak = truth.X[step.peak]
             heading = say("true peak {name}", name=truth.names[step.peak])
-            rows.append([Cell(heading), *(Cell(number(x)) for x in peak), Cell()])
+            rows.append([*box_row(heading, peak), Cell()])
             blocks.append(iou_working(say("IoU"), box, peak, step.iou))
             said = (
                 later("It is a hit.") if step.is_hit else later("That is too little: it is false.")
@@ -97,9 +96,6 @@ class MatchingStory(Story[Matching]):
     def closing(self) -> Frame:
         run = self.run
         return Frame(say("Result"), [tally(run.hits, len(run.samples), len(run.truth))])
-
-    def played(self) -> Sequence[int]:
-        return ends(len(self.run.steps), MOST_ROUNDS)
 
     def scene(self, figure: Figure) -> str:
         curve_axes(ax := draw.one_panel(figure, 4.2, 3.4))

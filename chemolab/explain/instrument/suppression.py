@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, 
 from chemolab.explain.story import BY_HAND, Heads, Story, corner, ends
 from chemolab.explain.words import first_of
 from chemolab.numerals import number
-from chemolab.run import Array, Positions
+from chemolab.run import AnyRun, Array, Positions
 from chemolab.translation import later, say, say_count, say_in
 
 if TYPE_CHECKING:
@@ -23,6 +23,18 @@ if TYPE_CHECKING:
 
 IOU = Formula(later(r"\text{IoU} = \frac{\text{intersection}}{\text{union}}"))
 MOST_ROUNDS, MOST_DRAWN, MOST_NAMED = 100, 400, 10
+R = TypeVar("R", bound=AnyRun)
+
+
+class BoxStory(Story[R]):
+    """Of a run that takes one box at a step."""
+
+    def played(self) -> Sequence[int]:
+        return ends(len(self.run.steps), MOST_ROUNDS)
+
+
+def box_row(name: object, values: Iterable[float]) -> list[Cell]:
+    return [Cell(str(name)), *(Cell(number(x)) for x in values)]
 
 
 def box_headings() -> list[str]:
@@ -45,9 +57,7 @@ def iou_working(name: str, one: Array, other: Array, iou: float) -> Working:
 
 def round_frame(count: int, step: Kept, boxes: Array, names: Heads) -> Frame:
     best, rivals = names[step.best], step.rivals[: BY_HAND - 1]
-    rows = [
-        [Cell(str(names[i])), *(Cell(number(x)) for x in boxes[i])] for i in (step.best, *rivals)
-    ]
+    rows = [box_row(names[i], boxes[i]) for i in (step.best, *rivals)]
     rows[0].append(Cell())
     for row, i, iou in zip(rows[1:], rivals, step.ious, strict=False):
         row.append(Cell(number(iou), True, "chosen" if i in step.dropped else ""))
@@ -106,7 +116,7 @@ def draw_rounds(
     ax.spines["left"].set_visible(False)
 
 
-class SuppressionStory(Story[Suppression]):
+class SuppressionStory(BoxStory[Suppression]):
     @property
     def title(self) -> str:
         return say_count(
@@ -128,9 +138,6 @@ class SuppressionStory(Story[Suppression]):
         said = say("Kept: {names}.", names=listed(names, 40))
         return Frame(say("Result"), [Sentence(said if names else say("No box is kept."))])
 
-    def played(self) -> Sequence[int]:
-        return ends(len(self.run.steps), MOST_ROUNDS)
-
     def scene(self, figure: Figure) -> str:
         self._draw(draw.one_panel(figure, 4.8, 2.8), first=1)
         return say("The boxes, as bars along the axis.")
@@ -139,7 +146,7 @@ class SuppressionStory(Story[Suppression]):
         self._draw(ax, None)
 
     def plot_size(self, **options: Any) -> tuple[float, float]:
-        return 7.0, 2.8
+        return draw.WIDTH, 2.8
 
     def _draw(self, ax: Axes, first: int | None) -> None:
         boxes = self.run.samples

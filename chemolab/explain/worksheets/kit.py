@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
+from unicodedata import east_asian_width
 
 from chemolab.checks import InputError
 from chemolab.explain.frame import Block, Cell, Formula, Frame, Grid, Sentence, Working
@@ -15,6 +17,7 @@ from chemolab.translation import later, say
 
 MOST_ROWS, MOST_COLUMNS = 40, 12  # that a page holds
 WIDEST = 2 * MOST_COLUMNS  # a wider table than a page is folded
+NARROWEST = 6  # letters, of a column
 GAP = "…………"
 BOX, LONG, LINE = Cell(mark="blank"), Cell(3 * GAP, mark="faint"), Sentence(8 * GAP)
 
@@ -23,14 +26,25 @@ class TooLarge(InputError):
     pass
 
 
+def _parts(header: Sequence[str]) -> list[slice]:
+    """The columns after the first, as many at a time as their headings leave room for."""
+    firsts, used = [1], 0
+    for k, heading in enumerate(header[1:], 1):
+        width = max(sum(1 + (east_asian_width(c) == "W") for c in heading) + 2, NARROWEST)
+        if used and used + width > MOST_COLUMNS * NARROWEST:
+            firsts, used = [*firsts, k], 0
+        used += width
+    return [slice(*ends) for ends in pairwise([*firsts, len(header)])]
+
+
 def folded(frame: Frame) -> Frame:
     """A table that is wider than the page goes on below itself, with its rows' headings again."""
     blocks: list[Block] = []
     for block in frame.blocks:
-        if not isinstance(block, Grid) or (m := len(block.header) - 1) <= MOST_COLUMNS:
+        if not isinstance(block, Grid) or len(parts := _parts(block.header)) < 2:
             blocks.append(block)
             continue
-        for part in (slice(1, half := (m + 3) // 2), slice(half, None)):
+        for part in parts:
             rows = [[row[0], *row[part]] for row in block.rows]
             blocks.append(replace(block, header=[block.header[0], *block.header[part]], rows=rows))
     return replace(frame, blocks=blocks)
