@@ -42,7 +42,7 @@ def choose_language(context: typer.Context, code: str | None) -> str | None:
         context.with_resource(translation.speaking(translation.code))  # until the command ends
         with plain_errors():
             language(code)
-    return code
+    return code or context.find_root().params.get("asked")  # it may stand before the command
 
 
 if early := asked_language(sys.argv[1:]):
@@ -64,7 +64,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 @app.callback(
     help=say("Pattern recognition for chemometrics, with every calculation showing its work.")
 )
-def main() -> None:
+def main(asked: Language = None) -> None:
     gc.set_threshold(50_000)  # or it searches again and again through marks that must be kept
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # redirected on Windows, it has no "−" or "₁"
@@ -110,12 +110,13 @@ def lab(
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
         options.append("--allow-root")
+    # The user's own choices in the menus still override these.
+    defaults = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
+    if code != "en":
+        defaults["@jupyterlab/translation-extension:plugin"] = {"locale": "zh_CN"}
     with TemporaryDirectory() as settings:
-        if code != "en":  # a default, which the user's own choice in the menus still overrides
-            menus = {"@jupyterlab/translation-extension:plugin": {"locale": "zh_CN"}}
-            Path(settings, "overrides.json").write_text(json.dumps(menus))
-            options.append(f"--LabApp.app_settings_dir={settings}")
-        LabApp.launch_instance(options)
+        Path(settings, "overrides.json").write_text(json.dumps(defaults))
+        LabApp.launch_instance([*options, f"--LabApp.app_settings_dir={settings}"])
 
 
 @app.command(
@@ -274,8 +275,8 @@ def term(
 ) -> None:
     from chemolab.homework import term as joining
 
-    with plain_errors():
-        folders = [folder.expanduser() for folder in folders]
+    folders = [folder.expanduser() for folder in folders]
+    with plain_errors(), language_of(folders[0], asked):
         tell(joining.term(folders, out.expanduser(), weights, missing))
 
 

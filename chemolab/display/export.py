@@ -18,6 +18,7 @@ from chemolab.display.svg import drawing, result_svg
 from chemolab.display.tex import as_tex
 from chemolab.explain.crowds import thin
 from chemolab.explain.story import story_of
+from chemolab.explain.worksheets import worksheet
 from chemolab.files import write_whole
 from chemolab.run import AnyRun
 from chemolab.translation import say
@@ -96,6 +97,8 @@ def save(run: AnyRun, path: str | PathLike[str], blank: bool = False, **options:
             say("{option} is for the figure, and this file has none.", option=next(iter(options)))
         )
 
+    if blank:
+        worksheet(story, strict=True)  # refuses one that is too large to work by hand
     if kind in FIGURES:
         content = _picture(plot(run, **options), kind[1:])
     elif kind == ".pptx":
@@ -115,11 +118,11 @@ def save(run: AnyRun, path: str | PathLike[str], blank: bool = False, **options:
 
 
 def _page(run: AnyRun, blank: bool, options: dict[str, Any]) -> str:
-    worked, worksheet = handouts(run)
+    worked, sheet = handouts(run)
     if blank:
-        return render("worksheet.html", worksheet=worksheet)
+        return render("worksheet.html", worksheet=sheet)
     picture = result_svg(run, **options)
-    return render("saved.html", reel=reel(run), worked=worked, worksheet=worksheet, picture=picture)
+    return render("saved.html", reel=reel(run), worked=worked, worksheet=sheet, picture=picture)
 
 
 def _picture(figure: Figure, kind: str) -> bytes:

@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 from random import SystemRandom
-from typing import Any
 
 import numpy as np
 
 from chemolab import translation
 from chemolab.checks import InputError, listed
+from chemolab.homework import Progress
 from chemolab.homework.corrections import provide_corrections
 from chemolab.homework.figures import picture
 from chemolab.homework.key import (
@@ -34,8 +34,6 @@ from chemolab.homework.web_page import PAGE, question_html, web_page
 from chemolab.practice.tasks import TASKS
 from chemolab.translation import later, say, translations
 
-Progress = Callable[[list[Any], str], Iterable[Any]]  # goes through a list, under a label
-
 
 def assign(
     plan: Plan, stem: str, roster: dict[str, str], folder: Path, solutions: bool, progress: Progress
@@ -43,24 +41,32 @@ def assign(
     """Write the homework into a folder, or add new students to it. Yields what to tell."""
     folder.mkdir(parents=True, exist_ok=True)
     with sole_use(folder):
-        yield from _assign(plan, stem, roster, folder, solutions, progress)
+        old = _key_so_far(plan, stem, folder)
+        _check_nothing_is_newer(old, folder)
+        key = replace(_enrol(old, roster, progress), language=translation.code)
+        if key != old:
+            write_key(key, folder)
+        yield from _changes(old, key, roster, folder)
+        if key.language != old.language:
+            yield say(
+                "This homework was set in another language. Its page, printed papers and feedback "
+                "now follow this one. Notebooks that were already written stay as they are."
+            )
+
+        _write(key, folder, solutions, progress)
+    text = later(
+        "Post {page} for the whole class, or give each student their own notebook from "
+        "{folder}. Keep the rest."
+    )
+    if all(item.is_task for item in plan.items):
+        text = later("Give each student their own notebook from {folder}, and keep the rest.")
+    yield say(text, page=folder / PAGE, folder=folder / "students")
+    if len({item.is_task for item in key.plan.items}) > 1:
+        yield say("The page has no room for functions: for those, students need their notebooks.")
 
 
-def _assign(
-    plan: Plan, stem: str, roster: dict[str, str], folder: Path, solutions: bool, progress: Progress
-) -> Iterator[str]:
-    old = _key_so_far(plan, stem, folder)
-    _check_nothing_is_newer(old, folder)
-    key = replace(_enrol(old, roster, progress), language=translation.code)
-    if key != old:
-        write_key(key, folder)
-    yield from _changes(old, key, roster, folder)
-    if key.language != old.language:
-        yield say(
-            "This homework was set in another language. Its page, printed papers and feedback "
-            "now follow this one. Notebooks that were already written stay as they are."
-        )
-
+def _write(key: Key, folder: Path, solutions: bool, progress: Progress) -> None:
+    plan = key.plan
     kinds = {"students": False}
     if solutions or (folder / "solutions").is_dir():
         kinds["solutions"] = True
@@ -80,17 +86,8 @@ def _assign(
     ):
         write_file(folder / "print" / f"{name}.html", page("print.html", title=title, papers=each))
     provide_corrections(folder)
-    if all(item.is_task for item in key.plan.items):
-        text = later("Give each student their own notebook from {folder}, and keep the rest.")
-    else:
+    if not all(item.is_task for item in plan.items):
         write_file(folder / PAGE, web_page(key, papers))
-        text = later(
-            "Post {page} for the whole class, or give each student their own notebook from "
-            "{folder}. Keep the rest."
-        )
-    yield say(text, page=folder / PAGE, folder=folder / "students")
-    if len({item.is_task for item in key.plan.items}) > 1:
-        yield say("The page has no room for functions: for those, students need their notebooks.")
 
 
 def as_first_set(shipped: Plan, stem: str, folder: Path) -> Plan:

@@ -1,12 +1,8 @@
 """The boxes of the homework page, and what was typed in them as the answers of a notebook."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from string import ascii_uppercase
-from typing import Literal
 
 from chemolab.homework.answers import Answers, AnswersTo
 from chemolab.practice.group_parts import Grouping, in_braces
@@ -21,44 +17,14 @@ ONE_WORD = re.compile(r"-?(?:\d|√|sqrt)(?:[\d.+\-*/^()√]|sqrt)*")  # which a
 Typed = Mapping[str, Sequence[str]]  # the boxes of q1_d0; under q1_d1.labels, its rows' labels
 
 
-@dataclass(frozen=True)
-class Field:
-    """A part as the page asks it."""
-
-    name: str
-    prompt: str
-    kind: Literal["row", "triangle", "groups", "choice"]
-    labels: Sequence[str]  # of the boxes, rows or choices; for groups, the samples' names
-    members: Sequence[str] = ()
-    roomy: bool = False  # it has room for the longest working, and the student labels its rows
-    spare: bool = False  # the working may end before it
-
-
-def fields(question: Question) -> Iterator[Field]:
-    """No label or size gives an answer away."""
-    for part in question.form:
-        field = partial(Field, part.name, part.prompt, roomy=part.roomy, spare=part.spare)
-        match part:
-            case Triangle(roomy=True):
-                yield field("triangle", [""] * len(part.columns))
-            case Triangle():
-                yield field("triangle", part.columns, part.members)
-            case Choice():
-                yield field("choice", [*map(part.label, part.options)])
-            case Grouping():
-                yield field("groups", _samples(part))
-            case _:
-                yield field("row", part.layout.labels)
-
-
-def _samples(part: Grouping) -> list[str]:
+def samples_of(part: Grouping) -> list[str]:
     return [name for name in part.names if not re.fullmatch(r"G?[0-9]+", name)]
 
 
 def mark_boxes(typed: Typed, label: str, question: Question) -> tuple[AnswersTo, Mark]:
     """A table's size follows from the student's own merges, so each marking settles one more."""
     form = {part.name: part for part in question.form}
-    names = next((_samples(part) for part in form.values() if isinstance(part, Grouping)), [])
+    names = next((samples_of(part) for part in form.values() if isinstance(part, Grouping)), [])
     parts, answers = form | question.parts, Answers()
     for _ in form:
         before = answers
@@ -80,7 +46,7 @@ def _answer(part: Part, boxes: Sequence[str], heads: Sequence[str]) -> object:
     if all(map(is_blank, boxes)):
         return ""
     if isinstance(part, Choice):  # the page sends the letter
-        return dict(zip(ascii_uppercase, part.options, strict=False)).get(boxes[0], boxes[0])
+        return part.lettered.get(boxes[0], boxes[0])
     if not isinstance(part, Numbers):
         return boxes[0]
     filled = max(i for i, box in enumerate(boxes, 1) if not is_blank(box))

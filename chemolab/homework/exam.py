@@ -5,7 +5,6 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
@@ -20,7 +19,7 @@ from chemolab.homework.figures import picture
 from chemolab.homework.pages import page
 from chemolab.homework.paper import BLANK, Dealt, answered, posed
 from chemolab.homework.plan import Item, Plan, unlike
-from chemolab.homework.storage import file_name, sole_use, write_file
+from chemolab.homework.storage import digest, file_name, sole_use, write_file
 from chemolab.practice.parts import Choice
 from chemolab.practice.question import Question
 from chemolab.translation import later, say, say_in
@@ -74,7 +73,7 @@ def exam(plan: Plan, stem: str, folder: Path, versions: int, seed: int | None) -
                 files[f"{path}.docx"] = as_docx(each)
                 files[f"{path}.html"] = page("exam.html", paper=each).encode()
         kept = _publish(files, old, folder, file_name(stem))
-        record = Record(seed, translation.code, {n: _digest(data) for n, data in files.items()})
+        record = Record(seed, translation.code, {n: digest(data) for n, data in files.items()})
         write_file(_record_path(folder, stem), json.dumps(asdict(record), indent=1) + "\n")
     yield say(
         "Papers {letters} are in {folder}, and their keys in {keys}. Each is out of {points:g}.",
@@ -110,7 +109,7 @@ def deal(plan: Plan, seed: int, letters: str) -> dict[str, Dealt]:
             which = f"{kind} {seen[kind]}"
             pool = taken[which if item.is_own else kind]
             salts = (f"{seed} {letter} {which} {k}".encode() for k in count())
-            seeds = (int(_digest(salt)[:15], 16) for salt in salts)
+            seeds = (int(digest(salt)[:15], 16) for salt in salts)
             questions.append((item, None if item.is_task else unlike(item, seeds, pool)))
         dealt[letter] = questions
     return dealt
@@ -159,17 +158,13 @@ def _points(plan: Plan) -> Iterator[Grid]:
         yield Grid("", [say_in("exam", "Question"), *names], rows)
 
 
-def _digest(content: bytes) -> str:
-    return sha256(content).hexdigest()
-
-
 def _publish(files: dict[str, bytes], old: Record, folder: Path, stem: str) -> list[str]:
     """Write all or nothing, so that papers and keys agree. Gives the edited files, which stay."""
     # Those of versions that are no longer wanted would not fit the seed that is recorded.
     others = (p for f in (folder, folder / KEYS) for p in f.glob(f"{stem}_*"))
     stale = {path.relative_to(folder).as_posix() for path in others} & old.files.keys() - {*files}
-    new = {name: _digest(content) for name, content in files.items()}
-    now = {n: _digest(p.read_bytes()) for n in [*new, *sorted(stale)] if (p := folder / n).exists()}
+    new = {name: digest(content) for name, content in files.items()}
+    now = {n: digest(p.read_bytes()) for n in [*new, *sorted(stale)] if (p := folder / n).exists()}
     edited = [name for name in now if now[name] not in (old.files.get(name), new.get(name))]
     if clashing := [name for name in edited if old.files.get(name) != new.get(name)]:
         raise InputError(

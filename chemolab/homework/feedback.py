@@ -7,13 +7,13 @@ from markupsafe import Markup
 
 from chemolab.display.html import frame_html
 from chemolab.explain.story import place_of, story_of
-from chemolab.homework.figures import tree_lines
 from chemolab.homework.key import Key
 from chemolab.homework.marker import Outcome
 from chemolab.homework.pages import page
 from chemolab.homework.plan import Plan
 from chemolab.homework.results import Result
 from chemolab.homework.storage import file_name
+from chemolab.homework.trees import tree_lines
 from chemolab.practice.marking import PartMark
 from chemolab.practice.parts import Choice, Part
 from chemolab.practice.question import Question

@@ -1,18 +1,16 @@
-"""The figures on a paper: PNG in base 64, or lines for a page to draw."""
+"""The figures on a paper, as PNG in base 64."""
 
 from base64 import b64encode
 from functools import cache
 from io import BytesIO
-from typing import Any
 
 from matplotlib.figure import Figure
 
-from chemolab.algorithms.tree import Clustering
 from chemolab.display.svg import drawing
 from chemolab.explain.clustering.dendrogram import height_name
 from chemolab.explain.drawing import label_axes, one_panel
 from chemolab.explain.story import story_of
-from chemolab.numerals import number
+from chemolab.homework.trees import clustering_of
 from chemolab.practice.question import Question
 from chemolab.translation import say
 
@@ -25,7 +23,7 @@ def picture(question: Question, dpi: int = 110) -> str:
 
 
 def tree(question: Question, dpi: int) -> str:
-    run = _clustering(question)
+    run = clustering_of(question)
     with drawing():
         figure, longest = Figure(dpi=dpi), max(len(str(name)) for name in run.samples.names)
         # Several times quicker than a fitted layout.
@@ -34,27 +32,9 @@ def tree(question: Question, dpi: int) -> str:
         return _png(figure)
 
 
-def tree_lines(question: Question) -> dict[str, Any]:
-    """The lines of a dendrogram. Matplotlib's, for every student, would make megabytes."""
-    run = _clustering(question)
-    merges = [(set(merge.members), float(merge.height)) for merge in run.merges]
-    leaves = sorted(
-        merges[-1][0], key=lambda i: [*(min(m) for m, _ in reversed(merges) if i in m), i]
-    )
-    tips = {frozenset([i]): (30 + 50 * k, 140) for k, i in enumerate(leaves)}
-    names = [(x, run.samples.names[i]) for (i,), (x, _) in tips.items()]
-    joins, top = [], max(height for _, height in merges) or 1
-    for members, height in merges:
-        below = sorted(tips.pop(part) for part in list(tips) if part <= members)
-        x, y = (below[0][0] + below[-1][0]) // 2, round(140 - 120 * height / top)
-        tips[frozenset(members)] = (x, y)
-        joins.append((below, x, y, number(height)))
-    return {"names": names, "joins": joins, "width": 10 + 50 * len(leaves)}
-
-
 def empty_axes(question: Question) -> str:
     """A line for each sample, and a scale with no numbers, which would hint at the heights."""
-    run = _clustering(question)
+    run = clustering_of(question)
     return _axes(len(run.samples), height_name(run), say("sample"))
 
 
@@ -68,12 +48,6 @@ def _axes(count: int, across: str, down: str) -> str:
         ax.grid(color="#c8c8c8", linewidth=0.5)
         label_axes(ax, across, down)
         return _png(figure)
-
-
-def _clustering(question: Question) -> Clustering:
-    run = question.solved
-    assert isinstance(run, Clustering)
-    return run
 
 
 def _png(figure: Figure) -> str:

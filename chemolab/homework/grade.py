@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from chemolab.checks import InputError
+from chemolab.homework import Progress
 from chemolab.homework import corrections as corrected
-from chemolab.homework.assign import Progress
 from chemolab.homework.feedback import feedback_file, feedback_page
 from chemolab.homework.files import File, entries
 from chemolab.homework.gradebook import write_gradebook

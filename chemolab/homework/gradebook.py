@@ -2,11 +2,13 @@
 
 import csv
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 
 from xlsxwriter import Workbook
 
 from chemolab.data.cells import as_safe_text
+from chemolab.files import put_whole
 from chemolab.homework.plan import Plan
 from chemolab.homework.results import Result
 from chemolab.translation import closed_up
@@ -29,7 +31,7 @@ def write_workbook(
 ) -> None:
     """Text stays text. `headed` sheets have their headings in the first row."""
     options = {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}  # not said
-    with path.open("wb") as file, Workbook(file, options) as book:
+    with Workbook(content := BytesIO(), options) as book:
         book.set_properties({"author": AUTHOR})
         bold = book.add_format({"bold": True})
         for name, rows in sheets.items():
@@ -41,6 +43,7 @@ def write_workbook(
             if headed:
                 sheet.freeze_panes(1, 2)
             sheet.autofit()
+    put_whole(path, content.getvalue())
 
 
 def as_mark(value: float) -> str:

@@ -54,26 +54,20 @@ class Key:
 
     def with_id(self, id: str) -> Student | None:
         """The student with this id, or the only one whose id it is but for leading zeros."""
-        alike = self._by_id.get(unpadded(id), [])
+        alike = self._alike.get(("id", unpadded(id)), [])
         exact = [student for student in alike if folded(student.id) == folded(id)]
         return (exact or alike)[0] if len(exact or alike) == 1 else None
 
     def with_name(self, name: str) -> list[Student]:
         """Systems differ in whether the family name comes first, so only the letters count."""
-        return self._by_letters.get(_letters(name), []) if name.strip() else []
+        return self._alike.get(("name", _letters(name)), []) if name.strip() else []
 
     @cached_property
-    def _by_letters(self) -> dict[str, list[Student]]:
-        found: dict[str, list[Student]] = {}
+    def _alike(self) -> dict[tuple[str, str], list[Student]]:
+        found: dict[tuple[str, str], list[Student]] = {}
         for student in self.students:
-            found.setdefault(_letters(student.name), []).append(student)
-        return found
-
-    @cached_property
-    def _by_id(self) -> dict[str, list[Student]]:
-        found: dict[str, list[Student]] = {}
-        for student in self.students:
-            found.setdefault(unpadded(student.id), []).append(student)
+            for trait in (("id", unpadded(student.id)), ("name", _letters(student.name))):
+                found.setdefault(trait, []).append(student)
         return found
 
     @cached_property

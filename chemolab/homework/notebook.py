@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from string import ascii_uppercase
 from textwrap import wrap
 from typing import Any
 
@@ -103,11 +102,8 @@ def _asked(part: Part, labelled: bool) -> list[str]:
                 "Write one of these: {choices}.", choices=listed(part.labels, len(part.labels))
             )
         case Choice():
-            options = zip(ascii_uppercase, map(part.label, part.options), strict=False)
-            return [
-                f"{part.prompt} {say('Give the letter.')}",
-                *(f"  {a}. {o}" for a, o in options),
-            ]
+            options = (f"  {a}. {part.label(id)}" for a, id in part.lettered.items())
+            return [f"{part.prompt} {say('Give the letter.')}", *options]
         case Merge() | Grouping(one_group=True):
             how = say("Name them in braces: {example}", example="{..., ...}")
         case _:

@@ -4,7 +4,6 @@ import inspect
 import re
 from functools import cache
 from pathlib import Path
-from string import ascii_uppercase
 
 from jinja2 import FileSystemLoader
 
@@ -12,7 +11,6 @@ from chemolab.display.html import ASSETS, TEMPLATES, frame_html, render
 from chemolab.explain.frame import Frame
 from chemolab.homework import model_answers
 from chemolab.practice.feedback import key_in_words
-from chemolab.practice.mistakes import LESSONS
 from chemolab.practice.number_parts import Triangle
 from chemolab.practice.parts import Part
 from chemolab.practice.question import Question
@@ -75,10 +73,8 @@ PAGES.filters = PAGES.filters | {
     "kind": lambda thing: type(thing).__name__,
 }
 PAGES.globals = PAGES.globals | {
-    "LETTERS": ascii_uppercase,
     "FOR_TABLES": FOR_TABLES,
     "FOR_SPARE": FOR_SPARE,
-    "LESSONS": LESSONS,
     "TASKS": TASKS,
     "given": lambda question: frame_html(Frame("", question.setting.blocks)),
     **{

@@ -5,7 +5,6 @@ A question is made from `Question.form`, whose steps and sizes say nothing of th
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
-from string import ascii_uppercase
 
 from markupsafe import Markup
 
@@ -16,6 +15,7 @@ from chemolab.homework import figures
 from chemolab.homework.key import Student
 from chemolab.homework.pages import FOR_SPARE, FOR_TABLES, first_line, model_answer, page, worth
 from chemolab.homework.plan import Item, Plan
+from chemolab.homework.trees import tree_lines
 from chemolab.practice.feedback import key_in_words
 from chemolab.practice.number_parts import Numbers, Triangle
 from chemolab.practice.parts import Choice, Part
@@ -72,9 +72,7 @@ def answered(item: Item, question: Question | None, for_exam: bool = False) -> S
         if for_exam:
             pieces.append(Picture(figures.tree(question, 200), say("The finished tree"), 9))
         else:  # a class's keys are only a page, and matplotlib would take seconds over them
-            pieces.append(
-                Sentence(Markup(page("key_tree.html", tree=figures.tree_lines(question))))
-            )
+            pieces.append(Sentence(Markup(page("key_tree.html", tree=tree_lines(question)))))
     return _section(item, pieces)
 
 
@@ -147,9 +145,7 @@ def _step(part: Part, earned: dict[str, float]) -> Step:
         return Step(part.prompt, [*_tables(part, bool(earned))], marks=points)
     if not isinstance(part, Choice):
         return Step(part.prompt, answer=key_in_words([part])[0][1] if earned else "", marks=points)
-    options = {
-        id: f"{a}. {part.label(id)}" for a, id in zip(ascii_uppercase, part.options, strict=False)
-    }
+    options = {id: f"{a}. {part.label(id)}" for a, id in part.lettered.items()}
     if not earned:
         return Step(part.prompt, options=[*options.values()])
     right = " / ".join(words for id, words in options.items() if part.agrees(id, part.right))

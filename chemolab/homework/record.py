@@ -3,14 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from hashlib import sha256
 from pathlib import Path
 
 from chemolab.checks import InputError
 from chemolab.homework.corrections import FILES, Correction, read_corrections
 from chemolab.homework.key import Key
 from chemolab.homework.results import Result
-from chemolab.homework.storage import RECEIPT
+from chemolab.homework.storage import RECEIPT, digest
 from chemolab.translation import later, say
 
 RECORD = ".standing.json"
@@ -46,7 +45,7 @@ def read_standing(folder: Path, key: Key) -> Standing:
         text = later("The corrections of {folder} have changed since it was marked. Mark it again.")
         raise InputError(say(text, folder=folder))
     for path in filter(Path.exists, (marks / "grades.csv", marks / "grades.xlsx")):
-        if sha256(path.read_bytes()).hexdigest() != written.get(path.name):
+        if digest(path.read_bytes()) != written.get(path.name):
             text = later("{path} has been edited. Put the changes in {file}, and mark again.")
             raise InputError(say(text, path=path, file=FILES[0]))
     return {student.id: papers[student.paper] for student in key.students}

@@ -22,11 +22,15 @@ RECEIPT = ".as_written.json"
 DRAFT = ".draft-"
 
 
+def digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
 def file_name(id: str) -> str:
     """An id as part of a file name. Different ids stay different."""
     name = re.sub(r"[^\w-]", lambda odd: f"%{odd[0].encode().hex().upper()}", id)
     if len(name.encode()) > 120:
-        return f"{name[:25]}%%{sha256(id.encode()).hexdigest()[:16]}"
+        return f"{name[:25]}%%{digest(id.encode())[:16]}"
     return name
 
 
@@ -96,4 +100,4 @@ def _holds_more(marks: Path, totals: Totals, corrected: Collection[str]) -> bool
 
 def _digests(folder: Path) -> dict[str, str]:
     files = [p for p in folder.rglob("*") if p.is_file() and not CLUTTER.fullmatch(p.name)]
-    return {p.relative_to(folder).as_posix(): sha256(p.read_bytes()).hexdigest() for p in files}
+    return {p.relative_to(folder).as_posix(): digest(p.read_bytes()) for p in files}

@@ -13,7 +13,6 @@ from chemolab.homework.key import Key, Student, read_key
 from chemolab.homework.record import Standing, read_standing
 from chemolab.homework.results import STATUSES
 from chemolab.homework.roster import folded, spellings, unpadded
-from chemolab.homework.storage import draft_of
 from chemolab.translation import closed_up, later, say
 
 Person = dict[int, Student]  # by the place of the homework
@@ -43,10 +42,7 @@ def term(folders: Sequence[Path], out: Path, weights: str | None, missing: str) 
     rule = closed_up(say("The total is the weighted mean, out of 100.") + " " + say(RULES[missing]))
     basis: list[Row] = [["homework", "title", "points", "weight"]]
     basis += [[h.name, h.key.plan.title, h.key.plan.points, h.weight] for h in homeworks]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with draft_of(out) as draft:
-        write_workbook(draft, {"term": [header, *rows], "weights": [*basis, [], [rule]]})
-        draft.replace(out)
+    write_workbook(out, {"term": [header, *rows], "weights": [*basis, [], [rule]]})
 
     yield rule
     remarks: dict[str, Row] = {

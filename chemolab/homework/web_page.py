@@ -8,14 +8,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
+from unicodedata import east_asian_width
 
 from chemolab.explain.frame import Block, Cell, Frame, Grid
-from chemolab.homework.boxes import fields
-from chemolab.homework.figures import tree_lines
+from chemolab.homework.boxes import samples_of
 from chemolab.homework.key import Key
 from chemolab.homework.pages import page
 from chemolab.homework.plan import Item
 from chemolab.homework.roster import folded, unpadded
+from chemolab.homework.trees import tree_lines
 from chemolab.practice.question import Question
 
 PAGE = "homework.html"
@@ -34,7 +35,7 @@ def question_html(item: Item, question: Question | None) -> str:
         question=question,
         setting=Frame("", [*map(_narrow, question.setting.blocks)]),
         tree=tree_lines(question) if question.setting.pictured else None,
-        fields=fields(question),
+        samples_of=samples_of,
     )
 
 
@@ -43,9 +44,13 @@ def _narrow(block: Block) -> Block:
     if not (isinstance(block, Grid) and len(block.header) > len(block.rows) + 1):
         return block
     columns = list(zip(map(Cell, block.header), *block.rows, strict=True))
-    if sum(max(len(cell.text) for cell in column) + 2 for column in columns) <= WIDEST:
+    if sum(max(_width(cell.text) for cell in column) + 2 for column in columns) <= WIDEST:
         return block
     return Grid(block.caption, [cell.text for cell in columns[0]], columns[1:])
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(east_asian_width(sign) in "WF" for sign in text)
 
 
 def web_page(key: Key, papers: Sequence[Sequence[str]]) -> str:

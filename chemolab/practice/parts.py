@@ -131,11 +131,16 @@ class Choice(Part):
     def label(self, id: str) -> str:
         return (self.labels or self.options)[self.options.index(id)]
 
+    @property
+    def lettered(self) -> dict[str, str]:
+        """The options by their letters."""
+        return dict(zip(ascii_uppercase, self.options, strict=False))
+
     def entries(self, answer: object) -> list[object]:
         return list(answer) if isinstance(answer, list | tuple) and len(answer) == 1 else [answer]
 
     def read_cell(self, entry: object) -> str:
-        letters = dict(zip(ascii_uppercase.lower(), self.options, strict=False))
+        letters = {letter.lower(): id for letter, id in self.lettered.items()}
         shown, ways = self.labels or self.options, dict[str, str]()
         spelt = [spellings(name, entry) for name in shown]
         for names in ([[id] for id in self.options], spelt):  # a later way prevails

@@ -94,3 +94,9 @@ def test_a_refusal_leaves_the_old_file(name, options, message, tmp_path):
     with pytest.raises(cl.InputError, match=message):
         cl.save(cl.cluster(pd.Series([1, 2], ["a", "\u13a0"])), path, **options)  # Cherokee
     assert path.read_text() == "old"
+
+
+def test_a_worksheet_that_is_too_large_to_work_is_refused(tmp_path):
+    with pytest.raises(cl.InputError, match="too large to work by hand"):
+        cl.save(cl.pca(cl.dataset("wine")), tmp_path / "sheet.html", blank=True)
+    assert not [*tmp_path.iterdir()]

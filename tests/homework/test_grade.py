@@ -1,6 +1,8 @@
 import random
 import re
 import statistics
+import subprocess
+import sys
 from urllib.parse import unquote
 
 import pytest
@@ -41,8 +43,8 @@ def test_a_named_mistake_is_carried_and_explained_and_counted(scaling):
     assert re.search("first step that went wrong</b></p>\\s*<p>What is the standard dev", page)
     assert f'title="wrong">{round(s, 2):g}<' in page
     assert "n for n − 1" in page and "The worked solution" in page
-    assert re.search("n for n − 1</b></th><td>2</td><td>1</td>.*02_scaling", scaling.report)
-    assert "<b>s</b>, on 2 of 2 papers" in scaling.report
+    assert re.search("n for n − 1</b></th><td>2</td><td>1</td>.*<td>2</td></tr>", scaling.report)
+    assert "on 2 of 2 papers: <b>What is the standard deviation?</b>" in scaling.report
 
 
 def test_file_names_cell_order_and_metadata_do_not_matter(scaling):
@@ -281,7 +283,23 @@ def test_a_simulated_class_is_marked_with_no_fault_of_the_marker(room):
     room.assign(plan(*topics), map(str, range(30)))
     simulate(room, random.Random(0))
     assert {status for status, _ in standing(room.grade()).values()} == {"graded"}
-    assert room.report.count("<svg") == 1 + len(topics)
+    assert room.report.count('<dl class="cl-bars">') == 1 + len(topics)
+
+
+def test_the_report_counts_totals_and_names_steps_as_the_papers_do(room):
+    room.assign(plan("threshold"), map(str, range(8)))
+    for id in "01234":
+        room.hand_in(id, room.solved(id))
+    room.hand_in("5", room.blank("5"))
+    room.grade()
+    assert re.findall(r"<li>(\d+)<i.*<span>(\d+)", room.report) == [("1", "0"), ("5", "9")]
+    assert "&nbsp;83%" in room.report and 'title="blank or unreadable 17%"' in room.report
+    assert "<dt>Which groups does a threshold of … give?</dt>" in room.report
+
+
+def test_marking_draws_nothing_with_matplotlib():
+    code = "import sys, chemolab.homework.grade; sys.exit('matplotlib' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_report_names_who_is_missing_and_links_to_every_page(room):

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import chemolab as cl
-from chemolab.homework.boxes import fields
+from chemolab.homework.plan import Item
+from chemolab.homework.web_page import question_html
 from tests.homework.classroom import refusal, standing
 from tests.homework.typing_in import paper_of, points, right_text, text_of, worked
 
@@ -109,7 +110,8 @@ def test_no_paper_tells_how_many_steps_there_are():
     def asked(topic, *tables, **settings):
         questions = [cl.exercise(topic, data=table, **settings) for table in tables]
         assert len({len(question.parts) for question in questions}) == len(tables)
-        return {repr([*fields(question)]) for question in questions}
+        pages = (question_html(Item(1, each.topic, 1), each) for each in questions)
+        return {page[page.index("<fieldset") :] for page in pages}
 
     assert len(asked("single_linkage", [1, 2, 3, 4], [1, 2, 5, 6], [1, 2, 4, 8])) == 1
     assert len(asked("learning_machine", [1, -1], [2, 0], classes=[1, 2], start=[0, 0])) == 1

@@ -19,6 +19,7 @@ from chemolab.homework.plan import Item, read_plan
 from chemolab.homework.web_page import question_html, web_page
 from chemolab.practice.question import Question
 from chemolab.practice.reading import Unreadable
+from chemolab.translation import speaking
 from tests.homework.classroom import plan, refusal, standing
 from tests.homework.test_assign import SHIPPED
 from tests.homework.test_files import FULL, MISSING, zipped
@@ -290,3 +291,8 @@ def test_feedback_shows_numbers_as_they_were_typed(room):
     boxes = {id: re.findall(r'title="[^"]*">([^<]+)', room.feedback(id)) for id in ("001", "002")}
     assert boxes["001"][:3] == ["13/17", "√2", "1.5"] and "−2 / 3" in boxes["001"]
     assert boxes["002"][:2] == ["13/17", "2.50"]
+
+
+def test_a_table_that_only_its_chinese_makes_too_wide_for_a_phone_is_turned():
+    with speaking("zh"):
+        assert '<th scope="row">G</th>' in question_html(Item(1, "lda", 1), cl.exercise("lda", 1))

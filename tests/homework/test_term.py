@@ -112,3 +112,13 @@ def test_only_its_own_workbook_is_replaced(weeks, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
     assert [term(weeks).exit_code, term(weeks, "--weights", "1,3").exit_code] == [0, 0]
     assert table(tmp_path)[0][4] == 87.5
+
+
+def test_it_speaks_the_homeworks_language_unless_another_is_asked_for(tmp_path):
+    week, out = tmp_path / "week", ["--out", tmp_path / "term.xlsx"]
+    (tmp_path / "hw.toml").write_text(plan("manhattan"))
+    setting = [tmp_path / "hw.toml", "--roster", "example_roster", "--out", week, "--solutions"]
+    assert "名学生" in command("--language", "zh", "assign", *setting).output
+    command("grade", week, week / "solutions")
+    assert "加权平均" in command("term", week, *out).output
+    assert "weighted mean" in command("--language", "en", "term", week, *out).output

@@ -14,7 +14,6 @@ from chemolab.data.cells import read_sheets
 from chemolab.homework.key import read_key
 from chemolab.homework.roster import read_roster
 from chemolab.homework.sandbox import ALLOW, INSTALL
-from chemolab.practice.mistakes import LESSONS
 from tests.homework.classroom import Classroom, command, plan, refusal, simulated_answers
 from tests.homework.test_files import zipped
 from tests.words.pseudo import Pseudo, english_in, visible
@@ -117,8 +116,7 @@ def test_marking_says_no_english_and_marks_as_in_english(room):
     said = [room.said.output, *(row.pop("note") for row in rows.values())]
     said += [visible(room.feedback(id)) for id in IDS]
     assert left(room, " ".join(said), "distances classes ale gin rum") == set()  # my_vote's input
-    steps = [[*room.question(id, n).parts] for id in IDS for n in (1, 2, 3, 4)]
-    assert left(room, visible(room.report), steps, TOPICS, "vote", LESSONS) == set()
+    assert left(room, visible(room.report)) == set()
 
     translation.catalogue = NullTranslations()
     english = room.grade("--trust-code")
