@@ -1,9 +1,13 @@
 """Chinese has spaces around Latin letters and digits, and nowhere else."""
 
+import chemolab as cl
 from chemolab.checks import InputError
 from chemolab.display.html import frame_html
+from chemolab.display.sheet_html import sheet_html
 from chemolab.explain.frame import Frame, Sentence
+from chemolab.practice.attempt import Attempt
 from chemolab.translation import say, speaking
+from tests.display.test_sheet import right_boxes
 
 
 def test_a_name_is_set_off_only_where_it_is_not_chinese():
@@ -22,3 +26,13 @@ def test_joined_sentences_close_up():
         )
         assert "一。二？" in frame_html(Frame("", [], "二？", recalled="一。"), ask=True)
     assert Sentence("One. Two.").text == "One. Two."
+
+
+def test_a_remark_runs_on_to_its_link():
+    for code, join in (("en", '. <a href="'), ("zh", '。<a href="')):
+        with speaking(code):
+            attempt = Attempt(cl.exercise("scaling_concepts", 1))
+            part = next(iter(attempt.question.parts.values()))
+            wrong = next(option for option in part.options if [option] != right_boxes(part))
+            attempt.act("check", {part.name: [wrong]})
+            assert join in sheet_html(attempt, "")
