@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 CORNER = 8  # variables whose covariances are recorded: a spectrum has millions of them
 LARGE = 10_000  # entries of a table, from which there are quicker ways than the plain one
-SLOW = 1e8  # multiplications, from which finding the axes may take long enough to show
+SLOW = 5e8  # multiplications, from which finding the axes may take long enough to show
 CLEAR = 1e-7  # of the largest eigenvalue: one above this keeps nine figures
 
 

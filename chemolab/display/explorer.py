@@ -63,7 +63,7 @@ class Board(widgets.HTML):  # type: ignore[misc]
     when it is handed over is drawn just once, as a backdrop, with the scales that no dial changes
     (`fixed`: "x", "y" or "xy").
 
-    The `layout` gives the figure a "narrow", "half", "wide" or "full" share.
+    The `layout` gives the figure a "narrow", "half" or "wide" share.
     """
 
     def __init__(

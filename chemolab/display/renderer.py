@@ -10,12 +10,27 @@ import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import IdentityTransform, Transform
 
 _measured = lru_cache(4096)(text_to_path.get_text_width_height_descent)
+
+
+@lru_cache(64)
+def _heights(prop: FontProperties) -> tuple[float | None, ...]:
+    """The ascent, the descent and the gap between lines, in points."""
+    font = get_font(findfont(prop))
+    head, table = font.get_sfnt_table("head"), font.get_sfnt_table("OS/2")
+    if not (head and table):
+        return None, None, None
+    unit = prop.get_size_in_points() / head["unitsPerEm"]
+    return (
+        unit * table["sTypoAscender"],
+        -unit * table["sTypoDescender"],
+        unit * table["sTypoLineGap"],
+    )
 
 
 def svg_of(figure: Figure) -> str:
@@ -38,6 +53,10 @@ class Renderer(RendererSVG):
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         return _measured(s, prop.copy(), ismath)  # the same numbers come in figure after figure
+
+    def _get_font_height_metrics(self, prop: FontProperties) -> tuple[float | None, ...]:
+        """Without this, matplotlib 3.11 looks up the fonts whenever it places a text."""
+        return _heights(prop.copy())
 
     def draw_markers(
         self,

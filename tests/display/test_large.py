@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from scipy.ndimage import uniform_filter
@@ -16,8 +17,9 @@ from scipy.ndimage import uniform_filter
 import chemolab as cl
 from chemolab.algorithms.pca import principal_axes
 from chemolab.display.player import scene_svg
-from chemolab.display.renderer import svg_of
+from chemolab.display.renderer import Renderer, svg_of
 from chemolab.display.snapshots import snapshots
+from chemolab.display.svg import drawing, page_figure
 from chemolab.explain import crowds
 from chemolab.explain.sample_map import leading_axes
 from chemolab.explain.story import story_of
@@ -32,6 +34,18 @@ def seen(figure):
     figure.set_dpi(100)
     (canvas := FigureCanvasAgg(figure)).draw()
     return uniform_filter(np.asarray(canvas.buffer_rgba()) / 255, (5, 5, 1))
+
+
+@pytest.mark.parametrize("text", ["1.5", "two\nlines", "样本 x"])
+def test_text_is_measured_as_matplotlib_measures_it(text):
+    with drawing():
+        for size, weight in ((9, "normal"), (11, "bold")):
+            label = page_figure().text(0, 0, text, size=size, weight=weight)
+            ours, plain = (
+                label.get_window_extent(kind(9, 9, io.StringIO())).extents
+                for kind in (Renderer, RendererSVG)
+            )
+            np.testing.assert_allclose(ours, plain)
 
 
 @pytest.mark.parametrize(("marker", "corners"), [("o", 2), ("s", 4), ("^", 3)])
