@@ -110,7 +110,7 @@ class Dendrogram:
         if not 0 < len(self.classes) <= MOST_CLASSES:
             return
         rows = 1 if self.named else len(self.classes)
-        pitch = self.top * (0.04 if self.named else 0.075)
+        pitch = self.top * (0.04 if self.named else 0.1 if rows <= 4 else 0.075)
         self.foot = pitch * (rows + 0.3)
         inks = [draw.colour(c) if coloured else INK for c in range(len(self.classes))]
         if self.named:

@@ -134,7 +134,8 @@ class ByVariable(Story[R]):
         return ends(len(self.run.steps), 400)
 
     def panels(self, figure: Figure) -> tuple[Axes, Axes, Array]:
-        figure.set_size_inches(4.8, 4.1)
+        is_slanted = 4 < len(self.run.samples.variables) <= 20  # such names take room
+        figure.set_size_inches(4.8, 4.8 if is_slanted else 4.1)
         before, after = figure.subplots(2, sharex=True)
         x = draw.variable_axis(after, self.run.samples.variables)
         before.set_title(say("As measured"))
