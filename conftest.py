@@ -3,6 +3,8 @@ import os
 import shutil
 import sys
 
+import pytest
+
 from tests.breadth import is_tried_in_chinese
 
 # Tests run side by side, and NumPy's threads would spin waiting for cores that are taken.
@@ -27,24 +29,29 @@ def pytest_configure(config):
         copy_edition(config.rootpath, config.rootpath / "tests", "zh")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker runs the notebooks while the other has long tests that need no site. The short
-    ones come last, so that both end together."""
+    """One worker runs the notebooks while the others have long tests that need no site. The short
+    ones come last, so that all end together. What is dear to make is made by one worker."""
     first = (
-        "test_lessons",
-        "browser/test_jupyterlab",
-        "practice/",
-        "homework/",
-        "browser/",
-        "display/",
+        "lessons",
+        "jupyterlab",
+        "questions",
+        "tests/homework",
+        "tests/browser",
+        "tests/display",
     )
 
-    def turn(item):
-        return next(
-            (k for k, name in enumerate(first) if f"tests/{name}" in item.nodeid), len(first)
-        )
+    def group(item):
+        if "lab" in getattr(item, "fixturenames", ()) and "site" not in item.fixturenames:
+            return "jupyterlab"
+        if item.path.name == "test_lessons.py":
+            return "lessons"
+        return "questions" if item.path.parent.name == "practice" else item.location[0]
 
-    items.sort(key=turn)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    items.sort(key=lambda item: [not group(item).startswith(name) for name in first])
 
 
 def pytest_ignore_collect(collection_path):

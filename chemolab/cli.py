@@ -66,6 +66,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 )
 def main(asked: Language = None) -> None:
     gc.set_threshold(50_000)  # or it searches again and again through marks that must be kept
+    # nbformat would spend most of a second on this grammar of addresses, and never use it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # redirected on Windows, it has no "−" or "₁"
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

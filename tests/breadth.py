@@ -1,4 +1,4 @@
-"""What only repeats a check, in another language or browser or over more seeds, is left to CI."""
+"""What only repeats a check, in another language or browser, is left to CI."""
 
 import os
 

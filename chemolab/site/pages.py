@@ -1,5 +1,7 @@
 """The site's pages: a lesson by nbconvert, with our template, and the contents."""
 
+from functools import cache
+
 from markupsafe import Markup
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
@@ -26,13 +28,19 @@ def _switch(pages: list[Page], language: str, address: str) -> list[tuple[str, s
     return [(code, LANGUAGES[code], within(code) + address) for code in sorted(others)]
 
 
-def _cells(page: Page) -> str:
-    exporter = HTMLExporter(
+@cache
+def _exporter() -> HTMLExporter:
+    return HTMLExporter(
         template_name="base",
         template_file="cells.html.j2",
         extra_template_paths=[str(OWN_ASSETS)],
-        filters={"prose": page.as_html, "cornered": cornered},
+        filters={"cornered": cornered},
     )
+
+
+def _cells(page: Page) -> str:
+    exporter = _exporter()
+    exporter.register_filter("prose", page.as_html)
     needs_python = render("needs_python.html", what="program")
     exporter.environment.globals.update(
         say=TEMPLATES.globals["say"], needs_python=needs_python, prose=[*page.prose]

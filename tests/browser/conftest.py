@@ -8,7 +8,7 @@ from filelock import FileLock
 from tests.browser.lab import CHROMIUM, COMMAND, chromium, serve
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(missing):
     if not CHROMIUM:
         missing("no browser: put chromium on PATH, or name one in the variable CHROMIUM")
@@ -16,13 +16,13 @@ def browser(missing):
         yield browser
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def lab(browser, tmp_path_factory):
     with serve(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def site(browser, course):
     """The whole course, built once for all workers, unless CHEMOLAB_SITE names a built one."""
     if built := os.environ.get("CHEMOLAB_SITE"):
@@ -38,11 +38,25 @@ def site(browser, course):
     return home / "U 盘"
 
 
+@pytest.fixture(scope="package")
+def window(browser):
+    with browser.new_page() as page:
+        yield page
+
+
 @pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
-    yield page
-    page.close()
+def page(browser, request):
+    """The tests in JupyterLab share one, as a lecturer's lessons do."""
+    size = {"width": 1280, "height": 900}
+    if "lab" in request.fixturenames:
+        page, failures = request.getfixturevalue("window"), request.session.testsfailed
+        page.set_viewport_size(size)
+        yield page
+        if request.session.testsfailed > failures:  # it may have left a dialog open
+            page.goto("about:blank")
+    else:
+        with browser.new_page(viewport=size) as page:
+            yield page
 
 
 @pytest.fixture

@@ -14,7 +14,9 @@ import nbformat
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+# The shell is the same engine without the window's own parts, and needs a third less time.
+PROGRAMS = map(shutil.which, ["chromium-headless-shell", "chromium"])
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, PROGRAMS), None)
 COMMAND = Path(sys.executable).with_name("chemolab")
 expect.set_options(timeout=30_000)
 
@@ -51,6 +53,19 @@ def choose(page, menu, command):
     page.locator(f".lm-Menu [data-command='{command}']").click()
 
 
+OPEN = """async (path) => {
+  await jupyterapp.restored;
+  const { sessionContext } = await jupyterapp.commands.execute("docmanager:open", { path });
+  await sessionContext.ready;
+  await sessionContext.session.kernel.info;
+}"""
+CLOSE = """async () => {
+  for (const tab of [...jupyterapp.shell.widgets("main")]) tab.dispose();
+  await jupyterapp.serviceManager.sessions.shutdownAll();
+  localStorage.clear();
+}"""
+
+
 @dataclass
 class Lab:
     folder: Path
@@ -67,7 +82,12 @@ class Lab:
         return name
 
     def open(self, page, name):
-        page.goto(f"{self.url}lab/tree/{name}?reset&token={self.info['token']}")
+        """In the JupyterLab that the page already has, if any: it takes seconds to load."""
+        if page.url.startswith(self.url):
+            page.evaluate(CLOSE)
+            page.evaluate(OPEN, name)
+        else:
+            page.goto(f"{self.url}lab/tree/{name}?reset&token={self.info['token']}")
         expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
 
     def run(self, page, name):
@@ -80,13 +100,17 @@ class Lab:
 
 
 @contextmanager
-def serve(home, command=COMMAND, settings=None):
+def serve(home, command=COMMAND):
     """`chemolab lab` on a copy of the course, with none of this user's Jupyter settings."""
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = {**os.environ, **{name: str(home / name) for name in places}}
-    quiet = {"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
-    for name, values in {**quiet, **(settings or {})}.items():
-        path = home / f"JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+    quiet = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    settings = {
+        quiet: {"fetchNews": "false", "checkForUpdates": False},
+        "jupyter_lab_config.json": {"LabApp": {"expose_app_in_browser": True}},
+    }
+    for name, values in settings.items():
+        path = home / "JUPYTER_CONFIG_DIR" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     with (home / "log").open("w") as log:

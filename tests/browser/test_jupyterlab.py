@@ -9,7 +9,6 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import chemolab as cl
-from tests.breadth import breadth
 from tests.browser.lab import choose, serious_faults, serve
 
 LESSONS = sorted(path.name for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
@@ -19,23 +18,9 @@ OPACITY = """function seen(part) {
 }"""
 
 
-@pytest.fixture(scope="module")
-def profile(browser):
-    """One for all these tests, so that JupyterLab's scripts are fetched and compiled once."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        yield context
-
-
-@pytest.fixture
-def page(profile):
-    with profile.new_page() as page:
-        yield page
-        page.evaluate("location.host && localStorage.clear()")
-    profile.clear_cookies()
-
-
 def test_the_server_is_private_and_opens_on_the_start_page(lab, page):
     assert lab.info["hostname"] == "127.0.0.1"
+    page.context.clear_cookies()
     assert page.request.get(f"{lab.url}api/contents").status == 403
     page.goto(f"{lab.url}?token={lab.info['token']}")
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
@@ -159,7 +144,7 @@ def test_names_are_not_taken_for_formulas_or_markup(lab, page):
         expect(page.locator(".cl-now")).to_contain_text(name)
 
 
-@pytest.mark.parametrize("lesson", breadth(["05_nearest_neighbours.ipynb"], LESSONS))
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_runs_with_no_warning_and_its_widgets_appear(lab, page, lesson):
     lab.run(page, f"notebooks/{lesson}")
     source = (lab.folder / "notebooks" / lesson).read_text(encoding="utf-8")
@@ -175,8 +160,19 @@ def test_a_lesson_runs_with_no_warning_and_its_widgets_appear(lab, page, lesson)
         expect(figure).to_have_attribute("alt", description)
 
 
-@pytest.mark.parametrize("theme", ["Light", "Dark"])
-def test_axe_finds_nothing_serious_in_our_widgets(page, tmp_path, theme):
+@pytest.fixture
+def set_theme(page):
+    def set_theme(name):
+        theme = {"theme": f"JupyterLab {name}"}
+        page.evaluate("(to) => jupyterapp.commands.execute('apputils:change-theme', to)", theme)
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme["theme"])
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    yield set_theme
+    set_theme("Light")
+
+
+def test_axe_finds_nothing_serious_in_our_widgets_in_either_theme(lab, page, set_theme):
     cells = (
         EXAMPLE_3 + "cl.player(run, 1)",
         "run",
@@ -186,18 +182,18 @@ def test_axe_finds_nothing_serious_in_our_widgets(page, tmp_path, theme):
         "cl.exercise('clustering_concepts', 1)",
         "cl.exercise('single_linkage', 5)",
     )
-    settings = {"apputils-extension/themes": {"theme": f"JupyterLab {theme}"}}
-    with serve(tmp_path, settings=settings) as lab:
-        page.set_viewport_size({"width": 1280, "height": 6000})  # or cells out of view are skipped
-        lab.run(page, lab.write("axe.ipynb", *cells))
-        sheet = page.locator(".cl-sheet").last
-        sheet.get_by_role("textbox").first.fill("99")
-        sheet.get_by_role("button", name="Check").click()
-        expect(sheet.locator("[aria-invalid]")).to_have_count(1)
-        expect(page.get_by_role("slider", name="Groups")).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 6000})  # or cells out of view are skipped
+    lab.run(page, lab.write("axe.ipynb", *cells))
+    sheet = page.locator(".cl-sheet").last
+    sheet.get_by_role("textbox").first.fill("99")
+    sheet.get_by_role("button", name="Check").click()
+    expect(sheet.locator("[aria-invalid]")).to_have_count(1)
+    expect(page.get_by_role("slider", name="Groups")).to_be_visible()
+    for theme, shade in (("Light", 1), ("Dark", 17 / 255)):
+        set_theme(theme)
         assert serious_faults(page, ".jp-OutputArea") == []
         paper = imread(BytesIO(page.locator("img.cl-plot").screenshot()))[2, 2, :3]
-        assert paper == pytest.approx([1 if theme == "Light" else 17 / 255] * 3, abs=0.01)
+        assert paper == pytest.approx([shade] * 3, abs=0.01)
 
 
 def test_menus_and_choices_take_the_arrow_keys(lab, page):

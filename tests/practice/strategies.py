@@ -7,7 +7,6 @@ import numpy as np
 
 import chemolab as cl
 from chemolab.practice.number_parts import Numbers
-from tests.breadth import breadth
 
 CALCULATIONS = [topic for topic in cl.exercise_topics() if "concepts" not in topic]
 COUNT = 200
@@ -20,11 +19,6 @@ def variant(topic, seed):
 
 def variants(topic, first=0, count=COUNT):
     return [variant(topic, seed) for seed in range(first, first + count)]
-
-
-def some(topic, count=COUNT):
-    """For what must hold of each variant. A share or a mean needs them all."""
-    return variants(topic, count=breadth(min(count, 25), count))
 
 
 def boxes(part):

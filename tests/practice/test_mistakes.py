@@ -11,7 +11,7 @@ from chemolab.practice import mistakes as known
 from chemolab.practice import topic as topics
 from chemolab.practice.mistakes import Mistake
 from chemolab.practice.question import Question
-from tests.practice.strategies import CALCULATIONS, some
+from tests.practice.strategies import CALCULATIONS, variants
 from tests.practice.test_topics import student
 
 BUILT_IN = known_mistakes()
@@ -83,7 +83,7 @@ def test_naming_a_slip_changes_no_mark(topic, monkeypatch):
         return rng.choice([part.right, *(value for _, value in part.mistakes)])
 
     rng = Random(0)
-    papers = [(question, student(question, erring)) for question in some(topic, 30)]
+    papers = [(question, student(question, erring)) for question in variants(topic, count=30)]
     named, send = marks(), topics.next_part
 
     def without_slips(steps, value):

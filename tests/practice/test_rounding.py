@@ -10,7 +10,7 @@ import pytest
 
 from chemolab.practice import mistakes as known
 from chemolab.practice.number_parts import Numbers
-from tests.practice.strategies import CALCULATIONS, some, variants
+from tests.practice.strategies import CALCULATIONS, variants
 
 # Their working is in whole numbers, apart from one last division or root.
 EXACT = {"manhattan", "euclidean", "cluster_distance", "threshold", "knn", "learning_machine"}
@@ -223,7 +223,7 @@ def test_every_topic_that_has_something_to_round_has_its_student():
     ids=["halves up", "halves even", "a place more"],
 )
 def test_rounding_every_intermediate_loses_nothing(student, other, pencil):
-    for question in some(student.__name__):
+    for question in variants(student.__name__):
         mark = question.mark(handed_in(question, student(pencil, other, **question.problem)))
         assert mark.score == 1, (question, mark)
 
@@ -248,7 +248,7 @@ def test_a_height_may_be_rounded_the_other_way_than_its_table():
 
 @pytest.mark.parametrize("topic", CALCULATIONS)
 def test_what_comes_out_exact_gets_no_leeway_and_nothing_gets_much(topic):
-    for question in some(topic, 20):
+    for question in variants(topic, count=20):
         for name, part in question.parts.items():
             if isinstance(part, Numbers):
                 right = np.array(part.cells(part.right))

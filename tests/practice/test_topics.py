@@ -21,7 +21,7 @@ from chemolab.practice.parts import Choice
 from chemolab.practice.question import Question
 from chemolab.practice.topic import TOPICS, Walk
 from chemolab.practice.topics.concepts import QUESTIONS, choices
-from tests.practice.strategies import COUNT, some, variants
+from tests.practice.strategies import COUNT, variants
 from tests.words.pseudo import visible
 
 every_topic = pytest.mark.parametrize("topic", cl.exercise_topics())
@@ -52,7 +52,7 @@ def lost(mark):
 @every_topic
 def test_the_key_earns_everything_and_a_blank_nothing(topic):
     shapes = set()
-    for question in some(topic):
+    for question in variants(topic):
         assert question.mark(question.key).score == 1
         assert question.mark({}).score == question.mark(dict.fromkeys(question.key, " ")).score == 0
         shapes.add(tuple((name, len(p.layout.labels)) for name, p in question.parts.items()))
@@ -147,7 +147,7 @@ def test_choosing_by_length_does_no_better_or_worse_than_guessing(pick, lessons)
 
 @every_topic
 def test_each_known_mistake_is_named_where_it_is_made(topic):
-    for question in some(topic):
+    for question in variants(topic):
         known, named = set(), set()
         for name, asked in question.parts.items():
             for mistake, faulty in asked.mistakes:
@@ -170,7 +170,7 @@ def test_each_known_mistake_is_named_where_it_is_made(topic):
 @pytest.mark.parametrize("rounds", [False, True])
 def test_one_slip_carried_through_loses_only_that_cell(topic, rounds):
     rng = np.random.default_rng(0)
-    for question in some(topic):
+    for question in variants(topic):
         for name in [name for name, p in question.parts.items() if isinstance(p, Numbers)]:
             cell, error = (
                 rng.integers(len(question.parts[name].layout.labels)),
@@ -200,14 +200,14 @@ def test_a_second_slip_is_carried_with_its_unwritten_digits_too():
 
 @calculations
 def test_carrying_rounded_numbers_is_never_wrong(topic):
-    for question in some(topic):
+    for question in variants(topic):
         assert question.mark(student(question, rounds=True)).score == 1, question
 
 
 @calculations
 @pytest.mark.parametrize("filler", [0, 1, 2])
 def test_filling_in_one_number_earns_nothing_by_being_carried(topic, filler):
-    for question in some(topic, 60):
+    for question in variants(topic, count=60):
 
         def fill(part):
             if isinstance(part, Numbers):
