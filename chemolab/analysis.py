@@ -1,7 +1,6 @@
 """One method on a user's table, from its scaling to its validation."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -9,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chemolab.algorithms.calibration import pls
+from chemolab.algorithms.borrowed import Borrower
 from chemolab.algorithms.cross_table import cross_table
 from chemolab.algorithms.cross_validation import cross_validate
 from chemolab.algorithms.detect_peaks import ONLY_SIMULATED
 from chemolab.algorithms.pca import PCA, pca
-from chemolab.algorithms.preparation import fit_in_turn
+from chemolab.algorithms.preparation import as_unknowns, fit_in_turn
 from chemolab.algorithms.replicates import Replicates, find_replicates
 from chemolab.algorithms.roles import Method, Role, methods
 from chemolab.algorithms.scaling import Transform
@@ -120,7 +119,7 @@ def analyse(
             _validate(method, found, known, steps, replicates, options)
             found.accuracy += _how_made(run, options)
             if unknowns is not None:
-                found.result = _predictions(found, known, steps, unknowns)
+                found.result = _predictions(found, known, unknowns)
                 is_worked = hasattr(run, "explain") and getattr(run, "selected", True)
                 found.unknowns = unknowns if is_worked else None
         case Role.CLUSTERING if cut or hasattr(run, "groups"):
@@ -169,21 +168,15 @@ def _how_made(run: Any, options: dict[str, Any]) -> list[str]:
     return said
 
 
-def _predictions(
-    found: Analysis, known: Reading, steps: list[Any], unknowns: pd.DataFrame
-) -> pd.DataFrame:
+def _predictions(found: Analysis, known: Reading, unknowns: pd.DataFrame) -> pd.DataFrame:
     run = found.run
     table: pd.DataFrame = (
         run.verdicts(unknowns)
         if hasattr(run, "verdicts")
         else run.predict(unknowns).to_frame("predicted")
     )
-    if known.target is not None and "unlike" not in table:
-        # A network has no limits of its own, so it borrows those of PLS on the same samples.
-        with suppress(InputError):  # they may be too few
-            table["unlike"] = (
-                pls(known.table, known.target, scale=steps).verdicts(unknowns)["unlike"].array
-            )
+    if known.target is not None and isinstance(run, Borrower) and run.region:
+        table["unlike"] = run.unlike(as_unknowns(unknowns, run.samples).X)
     if known.target is not None and np.any(table.get("unlike", False)):
         text = later("Unlike the calibration set, so not to be trusted: {names}.")
         found.cautions.append(say(text, names=listed(table.index[table["unlike"]])))

@@ -84,6 +84,12 @@ def test_a_network_is_not_believed_on_a_strange_spectrum_and_its_answers_come_fi
     assert "<details><summary>M006 through" in page
 
 
+def test_of_two_unknowns_with_one_name_only_the_strange_one_is_marked(solve):
+    pd.read_csv("new.csv").assign(sample="twin").to_csv("twins.csv", index=False)
+    solve("descend known.xlsx --target Fat --scaling snv --unknowns twins.csv --out r.csv")
+    assert [*pd.read_csv("r.csv")["unlike"]] == [False, True]
+
+
 def test_the_heading_of_a_column_of_times_names_the_axis(solve):
     rows = "".join(f"{t / 10};{np.exp(-(((t - 30) / 4) ** 2)):.3f}\n" for t in range(60))
     Path("run.csv").write_text(f"Retention time (min);signal\n{rows}")

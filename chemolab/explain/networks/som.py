@@ -225,4 +225,4 @@ class MapOfUnitsStory(Story[Map]):
         if options.get("show") == "planes":
             rows, across = pictures.layout_of_planes(self.run)
             return draw.WIDTH, 0.9 * draw.WIDTH * rows / across
-        return draw.WIDTH, 4.5
+        return draw.WIDTH, 5.0
