@@ -6,8 +6,9 @@ from pathlib import Path
 from xlsxwriter import Workbook
 
 from chemolab.checks import InputError, listed
+from chemolab.data.cells import read_sheets
 from chemolab.homework.key import Key
-from chemolab.homework.roster import ID, read_records
+from chemolab.homework.roster import ID, sole, tables_in
 from chemolab.practice.reading import Unreadable, read_number
 from chemolab.translation import later, say
 
@@ -43,7 +44,8 @@ def provide_corrections(folder: Path) -> None:
 def read_corrections(folder: Path, key: Key) -> dict[str, Correction]:
     corrections: dict[str, Correction] = {}
     for path in filter(Path.exists, (folder / name for name in FILES)):
-        for row, record in read_records(path, HEADINGS, [["id", "question", "points"]]).items():
+        tables = tables_in(path, read_sheets(path), HEADINGS, [["id", "question", "points"]])
+        for row, record in sole(path, tables).records.items():
             try:
                 if not (student := key.with_id(record["id"])):
                     raise InputError(say("no student has the id {id!r}.", id=record["id"]))

@@ -31,7 +31,7 @@ def feedback_page(plan: Plan, result: Result) -> str:
         plan=plan,
         result=result,
         worked=_worked,
-        shown=_shown,
+        shown=lambda mark: [_shown(mark.part, cell) for cell in mark.given],
         typed=_typed,
         tree_lines=tree_lines,
     )
@@ -46,11 +46,7 @@ def _worked(question: Question) -> Iterator[Markup]:
             yield frame_html(closing)
 
 
-def _shown(mark: PartMark) -> list[str]:
-    return [_as_written(mark.part, cell) for cell in mark.given]
-
-
-def _as_written(part: Part, cell: Any) -> str:
+def _shown(part: Part, cell: Any) -> str:
     if cell is None or isinstance(cell, Unreadable):
         return ""
     if isinstance(cell, float):

@@ -52,10 +52,6 @@ def unlabelled(question: Question) -> list[Part]:
     return [part for part in question.form if part.roomy and isinstance(part, Triangle)]
 
 
-def spare(question: Question) -> bool:
-    return any(part.spare for part in question.form)
-
-
 def as_markdown(text: object) -> str:
     """Text that stays text. The spans keep MathJax from pairing two dollar signs."""
     return re.sub(
@@ -77,9 +73,7 @@ PAGES.globals = PAGES.globals | {
     "FOR_SPARE": FOR_SPARE,
     "TASKS": TASKS,
     "given": lambda question: frame_html(Frame("", question.setting.blocks)),
-    **{
-        helper.__name__: helper for helper in (key_in_words, model_answer, spare, unlabelled, worth)
-    },
+    **{helper.__name__: helper for helper in (key_in_words, model_answer, unlabelled, worth)},
 }
 
 

@@ -136,16 +136,6 @@ def unpadded(id: str) -> str:
     return folded(id).lstrip("0")
 
 
-def read_records(
-    path: Path,
-    headings: Mapping[str, Collection[str]],
-    needed: Sequence[Sequence[str]],
-    encoding: str | None = None,
-) -> Records:
-    """The rows below the first one that has one of the `needed` sets of headings."""
-    return sole(path, tables_in(path, read_sheets(path, encoding), headings, needed)).records
-
-
 def sole(path: Path, tables: Sequence[Table]) -> Table:
     if len(tables) > 1:
         text = later("{file} has a list on each of the sheets {sheets}. Keep one.")
