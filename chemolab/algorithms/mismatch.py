@@ -45,6 +45,8 @@ def _compare(new: Samples, known: Samples, forms: Sequence[Samples]) -> None:
     if len(forms) < 2:
         return
     given, due = (max(forms, key=partial(_likelihood, samples)) for samples in (new, known))
+    if given is due:
+        return
     lead = _likelihood(new, given) - _likelihood(new, due)
     witnesses = len(new) * min(len(new.variables), INDEPENDENT)
     is_typical = (abs(_standard(new, given)[0]) <= 3).mean() > 2 / 3
