@@ -155,9 +155,7 @@ def _modelled(
     own = training.samples.rows(rows := np.flatnonzero(training.codes == code))
     try:
         if len(own) < 3:
-            raise InputError(
-                say("It has {count} of the 3 samples that are the least.", count=len(own))
-            )
+            raise InputError(say("It needs at least 3 samples, and has {count}.", count=len(own)))
         model = analysed(own, _enough(own.X) if components is None else components, groups[rows])
         judge = model.judge
     except InputError as error:

@@ -4,13 +4,16 @@ import re
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import jcamp
 import numpy as np
-import pandas as pd
 
 from chemolab.checks import InputError
 from chemolab.translation import later, say
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BINARY = {
     r"\.sp[ag]": later("{name} is an OMNIC spectrum, which is binary."),
@@ -46,7 +49,7 @@ def is_jcamp(text: str) -> bool:
     return re.match(r"(?i)\s*##(TITLE|JCAMP)", text) is not None
 
 
-def read_jcamp(text: str, name: str) -> pd.DataFrame:
+def read_jcamp(text: str, name: str) -> "pd.DataFrame":
     """Its one spectrum, as a row."""
     try:
         with redirect_stdout(complaints := StringIO()):  # the library prints its failed checks
@@ -72,4 +75,6 @@ def read_jcamp(text: str, name: str) -> pd.DataFrame:
         raise InputError(
             say("This JCAMP-DX fails its own count or checks. Export it again, or as CSV.")
         )
+    import pandas as pd
+
     return pd.DataFrame([y], pd.Index([name or "x1"], name="sample"), x.round(8))

@@ -72,7 +72,7 @@ def test_one_class_can_be_validated():
 @pytest.mark.parametrize(
     ("table", "options", "why"),
     [
-        (cl.dataset("vegetable_oils"), {}, "'corn' cannot be modelled. It has 2"),
+        (cl.dataset("vegetable_oils"), {}, "'corn' cannot be modelled.*and has 2"),
         (KNOWN[:4], {"components": 3}, "'oregano' cannot be modelled.*fewer components"),
         (KNOWN, {"confidence": 99}, "share between 0 and 1"),
     ],

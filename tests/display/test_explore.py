@@ -189,3 +189,9 @@ def test_what_is_typed_into_a_slider_survives_the_snap_and_an_arrow_key_shows(fi
         assert float(f"{dial.value:.{figures}g}") == value
     dial.set_state({"value": dial.value * 10**-dial.step})
     assert 0.85 * value < dial.value < 0.97 * value
+
+
+def test_the_box_for_own_data_has_a_dial_for_how_many_samples_to_choose():
+    box = cl.explore.own_data()
+    box.dials["method"].value, box.dials["n"].value = "kennard_stone", 4
+    assert "cl.kennard_stone(table, n=4)" in box.view.children[0].value

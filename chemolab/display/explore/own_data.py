@@ -32,7 +32,7 @@ TYPED = {
     "cells": later("Cells"),
 }
 ROWS = {"header": later("Header row"), "last_row": later("Last row")}
-OF_METHODS = ("k", "linkage", "components")
+OF_METHODS = ("k", "n", "linkage", "components")
 NO_UNKNOWNS = later("For an answer on a new sample, add its row with ? for its class or target.")
 
 Pairs = tuple[tuple[str, Any], ...]
@@ -166,6 +166,7 @@ def own_data(text: str = EXAMPLE) -> Explorer:
         "method": menu(say("Method"), METHODS, "cluster"),
         "scaling": menu(say("Scaling"), named(SCALINGS)),
         "k": widgets.BoundedIntText(3, min=1, max=200, description="k", layout={"width": "7em"}),
+        "n": widgets.BoundedIntText(3, min=2, max=9999, description="n", layout={"width": "7em"}),
         "linkage": menu(say("Linkage"), named(LINKAGES, linkage_name)),
         "components": optional(say("Components"), *range(1, 11), 15, 20),
         "unknown": widgets.Dropdown(description=say("Unknown")),

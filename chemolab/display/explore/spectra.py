@@ -55,8 +55,8 @@ def window(spectrum: Table, degree: int = 2, truth: Any = None) -> Explorer:
         z = run.scaled(samples.X)[0]
         peak = (run.scaled(original[None])[0, top] - base) / (original[top] - base or np.nan)
         shares = {
-            say("noise that is left"): np.linalg.norm(run.weights),
-            say("height of the tallest peak"): peak,
+            say("noise left"): np.linalg.norm(run.weights),
+            say("peak height"): peak,
         }
         rows = [
             [Cell(name), Cell(percent(float(s)), share=float(np.nan_to_num(s).clip(0, 1)))]

@@ -8,6 +8,7 @@ from chemolab.algorithms.msc import msc as correction
 from chemolab.algorithms.savgol import savgol as smoothing
 from chemolab.algorithms.savgol import window_weights
 from chemolab.explain.frame import Sentence
+from chemolab.numerals import number
 from chemolab.practice import mistakes as known
 from chemolab.practice.labels import numbered
 from chemolab.practice.number_parts import Numbers
@@ -22,7 +23,7 @@ def a_noisy_peak(rng: Random) -> Problem:
 
 @topic(later("Smoothing with a window of five"), lesson=19, draw=a_noisy_peak)
 def savgol(x: list[int]) -> Steps:
-    points, places = numbered(later("point {number}"), 7), [*map(str, range(-2, 3))]
+    points, places = numbered(later("point {number}"), 7), [*map(number, range(-2, 3))]
     c = (35 * window_weights(5, 2, 0)[2]).round()
     story = say(
         "A detector gives these seven readings across a peak. Smooth the middle three with the "
