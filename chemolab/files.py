@@ -28,5 +28,8 @@ def _swap(path: Path, content: bytes, same_mode: bool) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the user knows of no draft
+        raise
     finally:
         draft.unlink(missing_ok=True)

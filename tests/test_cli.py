@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from chemolab import cli
 from chemolab.edition.copies import copy_edition
+from chemolab.files import write_whole
 
 COURSE = Path(__file__).parents[1]
 
@@ -29,6 +30,12 @@ def test_a_learner_inside_their_copy_gets_that_copy(tmp_path, monkeypatch):
     copy_edition(COURSE, folder, "en")
     monkeypatch.chdir(folder / "notebooks")
     assert cli.default_folder() == folder
+
+
+def test_a_file_that_cannot_be_written_is_known_by_its_own_name(tmp_path):
+    with pytest.raises(OSError) as caught:
+        write_whole(path := tmp_path / "gone/marks.csv", b"")
+    assert caught.value.filename == str(path)
 
 
 def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):

@@ -11,7 +11,7 @@ from chemolab.practice.number_parts import Numbers
 from chemolab.practice.parts import Cells, Part
 from chemolab.practice.reading import Unreadable
 from chemolab.practice.topic import Problem, Topic, Walk
-from chemolab.translation import later, say
+from chemolab.translation import closed_up, later, say
 
 # "carried" is right, given the student's own earlier numbers.
 Verdict = Literal["right", "carried", "wrong", "blank", "unreadable"]
@@ -65,7 +65,7 @@ class PartMark:
         if wrong := [label for label, v in zip(labels, self.verdicts, strict=True) if v == "wrong"]:
             if len(labels) == 1:
                 return say("Not right. Work it through again, or ask for a hint.")
-            return say("Look again at {cells}.", cells=joined(wrong, ", "))
+            return say("Look again here: {cells}.", cells=joined(wrong, ", "))
         if "blank" in self.verdicts:
             return (
                 say("Right so far; some boxes are empty.") if self.earned else say("Not answered.")
@@ -101,7 +101,7 @@ class Mark:
         if self.first_wrong:
             head += " " + say("The first step that went wrong is {part}.", part=self.first_wrong)
         remarks = [f"  {name}: {mark.remark}" for name, mark in self.parts.items()]
-        return "\n".join([head, *remarks])
+        return "\n".join([closed_up(head), *remarks])
 
 
 def mark(

@@ -54,6 +54,7 @@ def address(site, topic):
 
 def wait_for_marker(page):
     expect(page.locator("main")).to_have_attribute("data-marker", "ready", timeout=120_000)
+    page.evaluate("askMarker(null)")  # it waits its turn behind the sheets' first drawing
 
 
 def fill(sheet, name, values):

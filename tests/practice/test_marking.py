@@ -136,7 +136,7 @@ def test_a_slip_in_d0_that_changes_the_whole_tree_costs_one_cell():
     }
     mark = WATERS.mark(answers)
     assert (mark.score, mark.first_wrong) == (26 / 27, "D0")
-    assert mark.parts["D0"].remark == "Look again at G5 to G4."
+    assert mark.parts["D0"].remark == "Look again here: G5 to G4."
     assert mark.parts["D1"].remark == "Right, from your own numbers."
 
 

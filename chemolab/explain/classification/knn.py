@@ -54,7 +54,7 @@ class KNNStory(MapStory[KNN]):
 
     def opening(self) -> Frame:
         text = say(
-            "Nothing is worked out until there is a sample: use .explain(sample) or .predict(new)."
+            "The samples are only stored. The work begins when there is an unknown to classify."
         )
         table = shared.class_table(self.known, shared.sizes_column(self.known))
         return Frame(say("The training set"), [rule(self.run), table, Sentence(text, tone="aside")])
