@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import serious_faults
+from tests.homework.classroom import Classroom, plan
 from tests.tidy import COURSE
 
 PHONE = {"width": 360, "height": 700}
@@ -65,8 +66,27 @@ def test_on_a_phone_a_step_its_picture_and_the_buttons_are_in_view_together(site
     assert min(sizes) >= 14
 
 
+@pytest.mark.parametrize("name", ["index.html", CLUSTERING, "exercises/02_scaling.html", None])
+def test_saved_work_is_not_asked_for_before_the_first_frame(site, offline, tmp_path, name):
+    """Chrome would lose it at about one opening in twenty. A listener for changes asks too."""
+    if not name:
+        (room := Classroom(tmp_path)).assign(plan("knn"))
+    offline.add_init_script("""self.asked = 0; self.due = [];
+      const listen = addEventListener;
+      self.requestAnimationFrame = (then) => due.push(then);
+      Object.defineProperty(self, "localStorage", { get: () => (asked++, sessionStorage) });
+      self.addEventListener = (kind, ...rest) => {
+        asked += kind === "storage";
+        listen(kind, ...rest);
+      };
+    """)
+    offline.goto((site / name if name else room.folder / "homework.html").as_uri())
+    assert offline.evaluate("asked") == 0
+    assert offline.evaluate("due.splice(0).forEach((then) => then()), asked") > 0
+
+
 def test_a_wide_figure_keeps_its_labels_and_shows_that_it_scrolls(site, offline):
-    offline.set_viewport_size(PHONE)
+    offline.set_viewport_size(PHONE | {"width": 300})  # at 360 every lesson's explorer fits
     offline.goto((site / "notebooks/13_gradient_descent.html").as_uri())
     figure = offline.locator(".cl-swept .cl-figure")
     assert figure.evaluate(LABELS) >= 8.5

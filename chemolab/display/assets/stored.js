@@ -1,5 +1,7 @@
 // What stays on this device. A browser may refuse to keep anything.
 const stored = {
+  // Asked before its first frame, Chrome may give a page that is a file an empty store, which it then throws away.
+  whenReady: (use) => requestAnimationFrame(use),
   get(name) {
     try {
       return JSON.parse(localStorage.getItem(`chemolab ${name}`));

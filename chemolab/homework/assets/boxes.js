@@ -162,7 +162,7 @@ questions.addEventListener("keydown", (event) => {
   const boxes = all(questions, "input");
   (boxes[boxes.indexOf(event.target) + 1] || get("finish")).focus();
 });
-addEventListener("storage", ({ key }) => entry && key?.endsWith(entry.paper) && restore()); // from another tab
+stored.whenReady(() => addEventListener("storage", ({ key }) => entry && key?.endsWith(entry.paper) && restore())); // from another tab
 addEventListener("pageshow", ({ persisted }) => persisted && closePaper()); // Back may be someone else's
 touchKeys(questions);
 get("preview").hidden = true;

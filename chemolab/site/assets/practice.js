@@ -13,7 +13,7 @@ function load(name) {
 // Resolves to a function that sends Python a request.
 async function python() {
   const source = JSON.parse(document.querySelector("#cl-runtime").textContent);
-  await Promise.all(source.scripts.map(load));
+  await Promise.all([new Promise(stored.whenReady), ...source.scripts.map(load)]);
   const worker = new Worker(URL.createObjectURL(new Blob([source.worker], { type: "text/javascript" })));
   const waiting = new Map();
   let count = 0;
@@ -111,4 +111,4 @@ function host(place) {
 
 main.dataset.marker = "loading";
 notice.textContent = words.sayLoading;
-document.querySelectorAll(".cl-practice").forEach(host);
+stored.whenReady(() => document.querySelectorAll(".cl-practice").forEach(host));

@@ -18,5 +18,4 @@ function showRecord() {
   record.hidden = !record.querySelector("[data-mistake]:not([hidden])");
 }
 
-showRecord();
-addEventListener("pageshow", showRecord);
+addEventListener("pageshow", () => stored.whenReady(showRecord));

@@ -10,8 +10,8 @@ if (showCode) {
     stored.set("code", showCode.checked);
     foldCode(showCode.checked);
   });
-  recall();
-  addEventListener("pageshow", recall);
+  stored.whenReady(recall);
+  addEventListener("pageshow", () => stored.whenReady(recall));
 }
 
 const bar = document.querySelector(".cl-bar");
@@ -41,10 +41,11 @@ for (const link of document.querySelectorAll("[data-switch]")) {
     link.hash = at + into > 0 ? `at-${(at + into).toFixed(2)}` : "";
   });
 }
-addEventListener("load", () => { // by when the players, the sheets and the pictures have their heights
+function goToPlace() {
   const place = Number(location.hash.match(/^#at-([\d.]+)$/)?.[1]);
   const box = cells[Math.floor(place)]?.getBoundingClientRect();
   if (!box) return;
   history.replaceState(null, "", location.href.split("#")[0]); // or a reload would come back here
   scrollBy(0, box.top + (place % 1) * box.height - readingLine());
-});
+}
+addEventListener("load", () => stored.whenReady(goToPlace)); // by when the players, the sheets and the pictures have their heights
