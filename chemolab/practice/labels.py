@@ -1,7 +1,7 @@
 """Labels that a student writes beside numbers. They say which cell each number is for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from chemolab.practice.reading import Unreadable, plain, renamed
@@ -57,13 +57,16 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]|\bto\b|\bwith\b|[到至与和]", "", plain(name)).casefold()
 
 
-def by_label(text: str, cells: Sequence[Sequence[str]]) -> list[object] | None:
+def by_label(text: str, cells: Iterable[Sequence[str]]) -> list[object] | None:
     """The entries of "B = 3, A = 5" in the order of the cells, each of which has several names."""
-    places = {squeezed(name): i for i, names in enumerate(cells) for name in names}
     pairs = re.findall(r"([^=:]+?)\s*[=:]\s*([^\s,;=:]+)", plain(text))
+    if len(pairs) < 2:
+        return None
+    cells = list(cells)
+    places = {squeezed(name): i for i, names in enumerate(cells) for name in names}
     found = [places.get(squeezed(re.sub(r"\b[dD](?=\()", "", name))) for name, _ in pairs]
     rest = re.split(r"[=:]\s*[^\s,;=:]+", plain(text))[-1]
-    if len(pairs) < 2 or None in found or rest.strip(" ,;\n"):
+    if None in found or rest.strip(" ,;\n"):
         return None
     if len(set(found)) < len(found):
         raise Unreadable(say("A label is used twice."))

@@ -211,10 +211,14 @@ class Triangle(Numbers):
             while self.roomy and len(lines) >= len(names) and is_blank(lines[-1]):
                 answer = "\n".join(lines := lines[:-1])
             aliases = [*zip(names, self.members or names, strict=True)]
-            both_ways = [
-                [name for a, b in product(aliases[i], aliases[j]) for name in (a + b, b + a)]
+            both_ways = (
+                [
+                    name
+                    for a, b in product(aliases[i], aliases[j])
+                    for name in (a + b, b + a, from_to(a, b), from_to(b, a))
+                ]
                 for i, j in self._pairs
-            ]
+            )
             try:
                 if labelled := by_label(answer, both_ways):
                     return [self._read(entry) for entry in labelled]

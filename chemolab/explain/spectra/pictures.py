@@ -94,7 +94,7 @@ class AcceptancePlot:
         self.ax.plot(x, y, "--", c=draw.ORANGE, url=url)
 
     def known(self, region: Region, confidence: float, code: int = 0, **look: Any) -> None:
-        self.limit(region, confidence, look.get("url"))
+        self.limit(region, confidence)
         x, y = self.place(region, *region.usual)
         dots(self.ax, x, y, code, **look)
 

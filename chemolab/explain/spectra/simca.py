@@ -26,11 +26,13 @@ WEIGHT = Formula(later(r"N=\frac{2\times\text{mean}^2}{\text{variance}}"))
 FEW = 10  # samples in a class
 
 
-def each_class(ax: Axes, model: SIMCA, posed: float) -> pictures.AcceptancePlot:
-    """The classes one after another, each from its step less `posed`."""
-    plot, times = pictures.AcceptancePlot(ax), np.arange(1, len(model.steps) + 1) - posed
+def each_class(ax: Axes, model: SIMCA, has_limits: bool) -> pictures.AcceptancePlot:
+    """The classes one after another, the first from the start. A limit may be a step's answer."""
+    plot, times = pictures.AcceptancePlot(ax), [0, *np.arange(1, len(model.steps)) + 0.5]
     for c, (step, url) in enumerate(zip(model.steps, draw.in_turn(times), strict=True)):
-        plot.known(step.region, model.confidence, c, url=url)
+        plot.limit(step.region, model.confidence, url if has_limits else draw.answer_to(c + 1))
+        x, y = plot.place(step.region, *step.region.usual)
+        pictures.dots(ax, x, y, c, url=url)
         name = str(model.training.labels[c])
         ax.text(0, 1.02, name, transform=ax.transAxes, weight="bold", url=url, **draw.as_typed())
     return plot
@@ -108,7 +110,7 @@ class SIMCAStory(Story[SIMCA]):
         return Frame(title, blocks, say("How far out may a sample of this class lie?"))
 
     def scene(self, figure: Figure) -> str:
-        each_class(draw.one_panel(figure, 4.8, 4.0), self.run, 0).finish()
+        each_class(draw.one_panel(figure, 4.8, 4.0), self.run, has_limits=False).finish()
         return say("The T² and Q of a class's samples, and its limit.")
 
     def plot(self, ax: Axes, **options: Any) -> None:
@@ -181,7 +183,7 @@ class AcceptanceStory(Story[Acceptance]):
 
     def scene(self, figure: Figure) -> str:
         model = self.run.model
-        plot = each_class(draw.one_panel(figure, 4.8, 4.0), model, 0.5)
+        plot = each_class(draw.one_panel(figure, 4.8, 4.0), model, has_limits=True)
         for k, (each, step) in enumerate(zip(model.steps, self.run.steps, strict=True), 1):
             plot.star(each.region, step.T2, step.Q, draw.answer_to(k))
         plot.finish()
