@@ -108,6 +108,7 @@ def lab(
         f"--LabApp.default_url=/lab/tree/{'' if code == 'en' else f'{code}/'}{START_PAGE}",
         "--ServerApp.ip=127.0.0.1",
         f"--ServerApp.port={port}",
+        "--ServerApp.kernel_websocket_connection_class=chemolab.display.lab_socket.Prompt",
         f"--LabApp.open_browser={browser}",
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
