@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from importlib.metadata import distribution
 from importlib.util import find_spec
@@ -16,6 +16,8 @@ import numpy as np
 
 from chemolab.files import put_whole
 from chemolab.site.download import NUMPY, cache_folder, runtime_files
+
+Files = dict[str, bytes]
 
 LIBRARIES = ("jinja2", "markupsafe", "latex2mathml", "lazy_loader", "polib")
 OURS = re.compile(
@@ -31,16 +33,25 @@ NEEDLESS = re.compile(
 
 def runtime_scripts() -> dict[str, bytes]:
     """By names that change with their content, so that a browser may keep them for good."""
-    files = runtime_files()
-    key = sha256(Path(__file__).read_bytes() + b"".join(files[name] for name in sorted(files)))
-    packed = cache_folder() / f"{key.hexdigest()[:16]}.packed"
-    if not packed.exists():
-        put_whole(packed, _python(files))
-    scripts = {"python": packed.read_bytes(), "course": _script({"course": _tar(_course())})}
+    scripts = {
+        "python": _packed("python", runtime_files(), _python),
+        "course": _packed(
+            "course", dict(_course()), lambda f: _script({"course": _tar(f.items())})
+        ),
+    }
     return {f"{name}-{sha256(text).hexdigest()[:10]}.js": text for name, text in scripts.items()}
 
 
-def _python(files: dict[str, bytes]) -> bytes:
+def _packed(name: str, files: Files, pack: Callable[[Files], bytes]) -> bytes:
+    """Packing takes seconds, so the last script is kept, behind the checksum of its sources."""
+    sources = Path(__file__).read_bytes(), repr([*files]).encode(), *files.values()
+    key, kept = sha256(b"".join(sources)).digest(), cache_folder() / f"{name}.packed"
+    if not (kept.exists() and (script := kept.read_bytes()).startswith(key)):
+        put_whole(kept, script := key + pack(files))
+    return script.removeprefix(key)
+
+
+def _python(files: Files) -> bytes:
     with ZipFile(stdlib := BytesIO(), "w") as stored:  # it shrinks more as a whole
         for name, data in _unzipped(files["python_stdlib.zip"]):
             stored.writestr(ZipInfo(name), data)
@@ -81,7 +92,7 @@ def _course() -> Iterator[tuple[str, bytes]]:
                 yield file.as_posix(), file.read_binary()
 
 
-def _tar(files: Iterator[tuple[str, bytes]]) -> bytes:
+def _tar(files: Iterable[tuple[str, bytes]]) -> bytes:
     with tarfile.open(fileobj=(packed := BytesIO()), mode="w:xz") as archive:
         for name, data in files:
             (entry := tarfile.TarInfo(name)).size = len(data)
