@@ -43,11 +43,12 @@ def pytest_collection_modifyitems(items):
     )
 
     def group(item):
-        if "lab" in getattr(item, "fixturenames", ()) and "site" not in item.fixturenames:
+        if "lab" in getattr(item, "fixturenames", ()) or item.name.endswith("[JupyterLab]"):
             return "jupyterlab"
         if item.path.name == "test_lessons.py":
             return "lessons"
-        return "questions" if item.path.parent.name == "practice" else item.location[0]
+        has_variants = item.path.parent.name == "practice" or "300_students_take" in item.name
+        return "questions" if has_variants else item.location[0]
 
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))

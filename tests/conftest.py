@@ -1,6 +1,8 @@
 import json
 import os
 import shutil
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import nbformat
@@ -10,8 +12,9 @@ from filelock import FileLock
 
 import chemolab as cl
 from chemolab.edition import translated
-from tests.breadth import is_tried_in_chinese
+from tests.breadth import IN_FULL, is_tried_in_chinese
 from tests.tidy import COURSE, NOTEBOOKS
+from tests.warm import warm_kernels
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +63,19 @@ def course(tmp_path_factory):
                     prose.cells = [cell for cell in prose.cells if cell.cell_type != "code"]
                     nbformat.write(prose, copy / "zh" / name)
     return copy
+
+
+@pytest.fixture(scope="session")
+def kernels():
+    """The variables under which kernels start. CI starts each one from nothing."""
+    with nullcontext({}) if IN_FULL or sys.platform != "linux" else warm_kernels() as variables:
+        yield variables
+
+
+@pytest.fixture
+def warm(kernels, monkeypatch):
+    for name, value in kernels.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def test_only_pinned_text_is_stored_and_links_lead_somewhere(path):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_it_runs_with_no_warning_and_gives_the_pinned_text(course, path):
+def test_it_runs_with_no_warning_and_gives_the_pinned_text(course, warm, path):
     def texts(cell):
         return "".join(each.get("text") or each.data["text/plain"] for each in cell.outputs)
 

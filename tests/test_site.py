@@ -15,10 +15,11 @@ from chemolab.site import download, runs, watch
 from chemolab.site.build import pages_of
 from tests.browser.lab import COMMAND
 from tests.homework.classroom import command, refusal
+from tests.warm import LIBRARIES
 
 
 @pytest.fixture
-def lesson(tmp_path, monkeypatch):
+def lesson(tmp_path, warm, monkeypatch):
     monkeypatch.setenv("CHEMOLAB_CACHE", str(tmp_path / "cache"))
 
     def write(name, text, *code):
@@ -95,10 +96,11 @@ def test_all_that_a_run_rests_on(lesson, tmp_path, monkeypatch):
         with xlsxwriter.Workbook(tmp_path / "notebooks/own.xlsx") as book:
             book.add_worksheet().write_column(0, 0, ["Fe", 1, 2, number])
 
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # a whole start, for what the imports do
     lesson(
         "1.ipynb",
         "# One",
-        "import os, glob, tempfile, helper, chemolab as cl",
+        f"import os, glob, tempfile, helper, chemolab as cl, {LIBRARIES}",
         "cl.read_table('own' + '.xlsx'), glob.glob('spectra/*'), os.path.exists('later.h5')",
         "tempfile.NamedTemporaryFile().close()",
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.browser.lab import CHROMIUM, COMMAND, chromium, serve
+from tests.browser.lab import CHROMIUM, COMMAND, chromium, cut_off, serve
 
 
 @pytest.fixture(scope="package")
@@ -17,13 +17,13 @@ def browser(missing):
 
 
 @pytest.fixture(scope="package")
-def lab(browser, tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("lab")) as lab:
+def lab(browser, kernels, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("lab"), **kernels) as lab:
         yield lab
 
 
 @pytest.fixture(scope="package")
-def site(browser, course):
+def site(browser, course, kernels):
     """The whole course, built once for all workers, unless CHEMOLAB_SITE names a built one."""
     if built := os.environ.get("CHEMOLAB_SITE"):
         return Path(built).resolve()
@@ -32,7 +32,7 @@ def site(browser, course):
         if not (home / "begun").exists():
             (home / "begun").touch()
             command = [COMMAND, "site", home / "built", "--course", course]
-            subprocess.run(command, check=True)
+            subprocess.run(command, check=True, env=os.environ | kernels)
             (home / "built").rename(home / "U 盘")  # it works wherever it is copied to
     assert (home / "U 盘").is_dir(), "the site failed to build, in an earlier test"
     return home / "U 盘"
@@ -61,12 +61,5 @@ def page(browser, request):
 
 @pytest.fixture
 def offline(page):
-    """A page with no network, which must neither ask for one nor meet an error in a script."""
-    faults = []
-    page.context.set_offline(True)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
-    )
-    yield page
+    yield cut_off(page, faults := [])
     assert faults == []

@@ -27,6 +27,16 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+def cut_off(page, faults):
+    """A page with no network, which must neither ask for one nor meet an error in a script."""
+    page.context.set_offline(True)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
+    )
+    return page
+
+
 # The lesser rules take a third of axe's time, and their findings would be dropped.
 GRAVE_FAULTS = """async (within) => {
   const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
@@ -100,10 +110,10 @@ class Lab:
 
 
 @contextmanager
-def serve(home, command=COMMAND):
+def serve(home, command=COMMAND, **variables):
     """`chemolab lab` on a copy of the course, with none of this user's Jupyter settings."""
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = {**os.environ, **{name: str(home / name) for name in places}}
+    environment = os.environ | variables | {name: str(home / name) for name in places}
     quiet = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     settings = {
         quiet: {"fetchNews": "false", "checkForUpdates": False},

@@ -34,6 +34,7 @@ STATES = f"""async () => {{
   }}
   return found;
 }}"""
+IS_LAST = "document.querySelector('[data-turn=forward]').ariaDisabled === 'true'"
 
 
 def is_sound(found):
@@ -41,12 +42,18 @@ def is_sound(found):
     return fits and found["type"] >= 17 and len(found["titles"]) == 1 and not found["code"]
 
 
-def turn_through(page):
-    """At each slide and fragment, on a page of 1280 by 720: its title, and what does not fit."""
-    forward = page.locator("[data-turn=forward]")
-    while True:
-        states = page.evaluate(STATES)
-        yield " ".join(states[0]["titles"]), [found for found in states if not is_sound(found)][:1]
-        if forward.get_attribute("aria-disabled") == "true":
-            return
-        page.keyboard.press("ArrowRight")
+def turn_through(*pages):
+    """For each page of 1280 by 720, at each slide and fragment: its title, and what does not fit.
+
+    They are turned side by side, since most of the time goes in waiting for the screen.
+    """
+    stops, going = {page: [] for page in pages}, [*pages]
+    while going:
+        for page in going:
+            page.evaluate(f"void (self.states = ({STATES})())")
+        for page in [*going]:
+            states, is_last = page.evaluate(f"async () => [await states, {IS_LAST}]")
+            unsound = [found for found in states if not is_sound(found)]
+            stops[page].append((" ".join(states[0]["titles"]), unsound[:1]))
+            going.remove(page) if is_last else page.keyboard.press("ArrowRight")
+    return [*stops.values()]

@@ -15,8 +15,9 @@ import chemolab as cl
 from chemolab.practice.mistakes import LESSONS
 from chemolab.practice.topic import TOPICS
 from chemolab.site import in_browser
-from tests.breadth import IN_FULL, breadth
+from tests.breadth import breadth
 from tests.browser.lab import serious_faults
+from tests.browser.marker import mark_here
 from tests.browser.others import OTHERS, report_of
 from tests.display.test_sheet import right_boxes
 
@@ -33,19 +34,6 @@ def page(browser):
     phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
     with browser.new_context(**phone) as context:
         yield context.new_page()
-
-
-def mark_here(page):
-    """This Python takes the place of the browser's, which needs seconds to start. A test below
-    holds the two to the same replies on every topic."""
-    if not IN_FULL:
-        page.expose_function("answerHere", in_browser.answer)
-        page.add_init_script("""self.Worker = class {
-          async postMessage({ id, request }) {
-            const reply = request && JSON.parse(await answerHere(JSON.stringify(request)));
-            setTimeout(() => this.onmessage({ data: { id, reply } }));
-          }
-        }""")
 
 
 def address(site, topic):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.breadth import is_tried_in_chinese
 from tests.browser.lab import serious_faults
+from tests.browser.marker import mark_here
 from tests.tidy import COURSE, NOTEBOOKS
 
 PAGES = [f"{path.parent.name}/{path.stem}.html" for path in NOTEBOOKS]
@@ -26,6 +27,7 @@ BEYOND_THE_MARGIN = """() => [...document.querySelectorAll("main :is(table, pre,
 )
 def test_a_page_is_whole_steps_and_fits_a_phone(site, offline, edition, name):
     offline.emulate_media(color_scheme="dark" if re.search(r"[13579]_", name) else "light")
+    mark_here(offline)
     offline.goto((site / edition / name).as_uri())
     offline.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
     text = offline.locator("main").inner_text()

@@ -1,12 +1,14 @@
 """One presenter serves the site and JupyterLab. Every lesson is measured on the site."""
 
+from itertools import chain
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from chemolab.edition.copies import copy_edition
 from tests.breadth import is_tried_in_chinese
-from tests.browser.lab import serious_faults
+from tests.browser.lab import cut_off, serious_faults
 from tests.browser.slides import turn_through
 from tests.tidy import COURSE
 
@@ -19,8 +21,7 @@ def count_slides(lesson):
     return sum(cell.metadata.get("slideshow", {}).get("slide_type") == "slide" for cell in cells)
 
 
-def faults_of(page, lesson):
-    stops = [*turn_through(page)]
+def faults_of(lesson, stops):
     assert len({title for title, _ in stops}) == count_slides(lesson), lesson.name
     return [(lesson.stem, fault) for _, faults in stops for fault in faults]
 
@@ -111,7 +112,7 @@ def test_in_jupyterlab_a_lesson_is_run_from_its_slides_and_they_fit(lab, page):
     page.get_by_role("button", name="全部运行").click()
     expect(page.locator(".cl-state")).to_be_hidden(timeout=90_000)
     expect(page.locator(".cl-box .cl-player")).to_have_count(1)
-    assert faults_of(page, lab.folder / name) == []
+    assert faults_of(lab.folder / name, *turn_through(page)) == []
 
 
 def test_a_notebook_with_only_slide_types_is_shown_with_its_code(lab, page):
@@ -131,13 +132,19 @@ def test_a_notebook_with_only_slide_types_is_shown_with_its_code(lab, page):
 
 
 @pytest.mark.parametrize("edition", ["", "zh"])
-def test_every_slide_fits_and_is_legible_at_every_step(site, offline, edition):
-    offline.set_viewport_size(HALL)
+def test_every_slide_fits_and_is_legible_at_every_step(site, browser, edition):
+    lessons = [
+        lesson
+        for lesson in filter(count_slides, sorted(COURSE.glob("notebooks/*.ipynb")))
+        if is_tried_in_chinese(f"notebooks/{lesson.name}") or not edition
+    ]
     faults = []
-    for lesson in filter(count_slides, sorted(COURSE.glob("notebooks/*.ipynb"))):
-        if is_tried_in_chinese(name := f"notebooks/{lesson.stem}.html") or not edition:
-            offline.goto((site / edition / name).as_uri() + "#slide-1")
-            faults += faults_of(offline, lesson)
+    with browser.new_context(viewport=HALL) as hall:
+        pages = [cut_off(hall.new_page(), faults) for _ in lessons[:5]]
+        for some in (lessons[first : first + 5] for first in range(0, len(lessons), 5)):
+            for page, lesson in zip(pages, some, strict=False):
+                page.goto((site / edition / f"notebooks/{lesson.stem}.html").as_uri() + "#slide-1")
+            faults += chain(*map(faults_of, some, turn_through(*pages[: len(some)])))
     assert faults == []
 
 

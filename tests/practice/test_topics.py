@@ -167,8 +167,7 @@ def test_each_known_mistake_is_named_where_it_is_made(topic):
 
 
 @calculations
-@pytest.mark.parametrize("rounds", [False, True])
-def test_one_slip_carried_through_loses_only_that_cell(topic, rounds):
+def test_one_slip_carried_through_loses_only_that_cell(topic):
     rng = np.random.default_rng(0)
     for question in variants(topic):
         for name in [name for name, p in question.parts.items() if isinstance(p, Numbers)]:
@@ -184,9 +183,10 @@ def test_one_slip_carried_through_loses_only_that_cell(topic, rounds):
                     cells[cell] += part.is_trivial(cells)
                 return part.whole(cells)
 
-            mark = question.mark(student(question, slip, rounds))
-            assert lost(mark) == [(name, cell)], (question, mark)
-            assert mark.first_wrong == name
+            exact, rounded = (student(question, slip, rounds) for rounds in (False, True))
+            for mark in map(question.mark, [exact] if rounded == exact else [exact, rounded]):
+                assert lost(mark) == [(name, cell)], (question, mark)
+                assert mark.first_wrong == name
 
 
 def test_a_second_slip_is_carried_with_its_unwritten_digits_too():
