@@ -253,11 +253,15 @@ def _recognise(
     read = [i for i, cell in enumerate(given) if _is_read(cell)]
 
     def fit(value: Any, behind: Any) -> tuple[int, float]:
-        """The cells that a rule explains, and then how closely."""
+        """The cells that a rule explains, if they are nearly all, and then how closely."""
         own, unrounded = part.cells(value), exact.cells(behind)
-        near = [i for i in read if part.may_round_to(i, given[i], own[i], unrounded[i])]
-        gaps = (min(part.gap(given[i], own[i]), part.gap(given[i], unrounded[i])) for i in near)
-        return len(near), -sum(gaps)
+        near, gaps = len(read), 0.0
+        for i in read:
+            if part.may_round_to(i, given[i], own[i], unrounded[i]):
+                gaps += min(part.gap(given[i], own[i]), part.gap(given[i], unrounded[i]))
+            elif (near := near - 1) <= 0.7 * len(read):
+                return 0, 0  # a few cells can match by chance
+        return near, -gaps
 
     found: tuple[Mistake | None, Any] = (None, exact.right)
     right = part.cells(part.right)
@@ -267,10 +271,8 @@ def _recognise(
     for (mistake, faulty), (_, behind) in zip(part.mistakes, exact.mistakes, strict=True):
         if mistake.is_slip and not slips:
             continue
-        # A few cells can match by chance, so it must also explain nearly all that were answered.
-        explains = (score := fit(faulty, behind)) > best and score[0] > 0.7 * len(read)
         # On a lecturer's own numbers, a faulty rule may give next to what the right one does.
-        if explains and not part.is_like_rounding(faulty, part.right):
+        if (score := fit(faulty, behind)) > best and not part.is_like_rounding(faulty, part.right):
             found, best = (mistake, behind), score
     return found
 

@@ -14,7 +14,6 @@ from chemolab.practice.labels import by_label, english, from_to, spellings, tabl
 from chemolab.practice.parts import Boxes, Cells, Layout, Part
 from chemolab.practice.reading import Unreadable, is_blank, read_number, read_rows
 from chemolab.practice.rounding import Working, either_way, outcomes
-from chemolab.run import Array
 from chemolab.translation import say, say_count
 
 Arrange = Callable[[list[object]], list[object]]  # from entries to cells; none if they do not fit
@@ -32,7 +31,8 @@ class Numbers(Part):
     idle: Any = None  # the value before this step, which would end the work if it were kept
 
     def cells(self, value: Any) -> Cells:
-        return [*map(float, np.asarray(value).ravel().tolist())]
+        cells: Cells = np.asarray(value, float).ravel().tolist()
+        return cells
 
     def whole(self, cells: Cells) -> Any:
         return np.array(cells) if np.ndim(self.right) else cells[0]
@@ -129,25 +129,24 @@ class Numbers(Part):
         return bool(min(targets) - slack <= given <= max(targets) + slack)
 
     def may_round_to(self, i: int, given: Any, *targets: Any) -> bool:
-        if self.agrees(given, *targets):
-            return True
-        low = either_way(min(targets), self.places)[0]
-        high = either_way(max(targets), self.places)[1]
-        if low <= given <= high:
+        low, high, unit = min(targets), max(targets), 10.0**-self.places
+        if low - 2 * unit < given < high + 2 * unit and (
+            self.agrees(given, *targets)
+            or either_way(low, self.places)[0] <= given <= either_way(high, self.places)[1]
+        ):
             return True
         if self.working is None:
             return False
         # One more in the last place allows for working in another order.
-        slack, back = 1.6 * 10.0**-self.places, given - self._shifts[:, i]
-        return bool(((min(targets) - slack <= back) & (back <= max(targets) + slack)).any())
+        low, high = low - 1.6 * unit, high + 1.6 * unit
+        return any(low <= given - shift <= high for shift in self._shifts[i])
 
     @cached_property
-    def _shifts(self) -> Array:
-        """A row for each way of rounding the working: how far it moves each cell."""
-        count = len(self.cells(self.right))
+    def _shifts(self) -> list[set[float]]:
+        """For each cell, how far it can be moved by rounding the working."""
         assert self.working is not None
         exact, *others = map(self.cells, outcomes(self.working, max(self.places, Numbers.places)))
-        return np.reshape(others, (-1, count)) - exact
+        return [{other[i] - x for other in others} for i, x in enumerate(exact)]
 
     def gap(self, given: Any, target: Any) -> float:
         return float(abs(given - target))

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from string import ascii_uppercase
+from functools import cached_property, lru_cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from chemolab.practice.labels import english, spellings
@@ -140,19 +140,12 @@ class Choice(Part):
         return list(answer) if isinstance(answer, list | tuple) and len(answer) == 1 else [answer]
 
     def read_cell(self, entry: object) -> str:
-        letters = {letter.lower(): id for letter, id in self.lettered.items()}
-        shown, ways = self.labels or self.options, dict[str, str]()
-        spelt = [spellings(name, entry) for name in shown]
-        for names in ([[id] for id in self.options], spelt):  # a later way prevails
-            words = {(_bare(w), a) for each, a in zip(names, letters, strict=True) for w in each}
-            uses = Counter(w for w, _ in words)  # Co and CO are told apart by their letters alone
-            ways |= {f"{a}{s} {w}": letters[a] for w, a in words for s in ("", *".):")}
-            ways |= {w: letters[a] for w, a in words if uses[w] == 1}
-        ways |= {} if self.by_name else letters
+        spelt = (tuple(spellings(name, entry)) for name in self.labels or self.options)
+        ways = _ways(tuple(self.options), tuple(spelt), self.by_name)
         entry = str(entry) if type(entry) is int and abs(entry) < 10**9 else entry
         if isinstance(entry, str) and _bare(entry) in ways:
             return ways[_bare(entry)]
-        listed = ", ".join(letters).upper()
+        listed = ", ".join(self.lettered)
         raise Unreadable(say("Expected a choice's words or its letter: {letters}.", letters=listed))
 
     def written(self, value: Any) -> Any:
@@ -163,6 +156,20 @@ class Choice(Part):
 
     def agrees(self, given: Any, *targets: Any) -> bool:
         return given in targets or (self.right in targets and given in self.also_right)
+
+
+@lru_cache(256)
+def _ways(
+    options: tuple[str, ...], spelt: tuple[tuple[str, ...], ...], by_name: bool
+) -> dict[str, str]:
+    """The option that is meant by each way of writing one."""
+    letters, ways = dict(zip(ascii_lowercase, options, strict=False)), dict[str, str]()
+    for names in ([(id,) for id in options], spelt):  # a later way prevails
+        words = {(_bare(w), a) for each, a in zip(names, letters, strict=True) for w in each}
+        uses = Counter(w for w, _ in words)  # Co and CO are told apart by their letters alone
+        ways |= {f"{a}{s} {w}": letters[a] for w, a in words for s in ("", *".):")}
+        ways |= {w: letters[a] for w, a in words if uses[w] == 1}
+    return ways if by_name else ways | letters
 
 
 def _bare(words: str) -> str:

@@ -204,8 +204,8 @@ def _next_table(D: Array, before: Clusters, after: Clusters, linkage: str) -> Ar
     """The library's own step, on whatever numbers the table holds."""
     D, sizes = D.copy(), np.array([len(members) for members in before.values()], dtype=float)
     places = [[i for i, part in enumerate(before.values()) if part <= c] for c in after.values()]
-    for parts in places:
+    for parts in (parts for parts in places if len(parts) > 1):
         D[parts[0]] = D[:, parts[0]] = LINKAGES[linkage].new_row(D, parts, sizes).copy()
         sizes[parts[0]] = sizes[parts].sum()
     firsts = [parts[0] for parts in places]
-    return D[np.ix_(firsts, firsts)] * (1 - np.eye(len(firsts)))
+    return D[firsts][:, firsts] * (1 - np.eye(len(firsts)))
