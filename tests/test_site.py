@@ -8,11 +8,13 @@ import time
 import nbformat
 import pytest
 import xlsxwriter
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from chemolab.display.html import mathml
 from chemolab.site import download, runs, watch
 from chemolab.site.build import pages_of
+from chemolab.site.page import Page
 from tests.browser.lab import COMMAND
 from tests.homework.classroom import command, refusal
 from tests.warm import LIBRARIES
@@ -204,6 +206,14 @@ def test_a_file_with_another_hash_is_never_used(tmp_path, monkeypatch):
     monkeypatch.setattr(download, "_pyodide", lambda folder: None)
     with pytest.raises(download.DownloadError, match="SHA-256: numpy"):
         download.runtime_files()
+
+
+def test_a_formula_keeps_its_punctuation_on_its_line(tmp_path):
+    html = Page(tmp_path, new_notebook()).as_html("From $a$ to ($b$), and $c$。\n\n$$d$$")
+    assert [each.text for each in BeautifulSoup(html, "html.parser").select(".cl-unbroken")] == [
+        "(b),",
+        "c。",
+    ]
 
 
 def test_formulas_are_set_as_tex_sets_them():

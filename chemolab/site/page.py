@@ -18,6 +18,8 @@ from chemolab.translation import later, say
 SLIDE = re.compile(r'<div class="slide"[^>]*>.*?</div>', re.DOTALL)
 ANCHOR = re.compile(r' id="[^"]*"(?=[^<>]*>)|<a class="anchor-link".*?</a>')
 HEADING = re.compile(r'<h([1-3]) id="([^"]*)">(.*?)<a class="anchor-link".*?</h\1>', re.DOTALL)
+# A browser would break the line between a formula and its punctuation.
+PUNCTUATED = re.compile(r"[(（]?<math (?:(?!</math>).)*</math>[.,;:?)。，；：？、）]+")
 # As pandas writes a table: the name of the columns, their heads, and a row for that of the index.
 TABLE_HEAD = re.compile(
     r'(class="dataframe">\s*<thead>\s*<tr[^>]*>\s*<th>)([^<]*)(</th>(?:\s*<th>[^<]*</th>)+\s*</tr>)'
@@ -109,6 +111,7 @@ class Page:
             attachments=attachments,
         )
         html = MarkdownWithMath(renderer=renderer).render(markdown)
+        html = PUNCTUATED.sub(r'<span class="cl-unbroken">\g<0></span>', html)  # not said
         return SLIDE.sub(lambda slide: ANCHOR.sub("", slide[0]), html)  # links lead to the prose
 
 

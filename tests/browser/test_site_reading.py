@@ -43,6 +43,11 @@ def test_on_a_phone_a_step_its_picture_and_the_buttons_are_in_view_together(site
     offline.set_viewport_size(PHONE)
     offline.goto((site / CLUSTERING).as_uri())
     player = offline.locator(".cl-player").first
+    player.evaluate(
+        "(player) => scrollBy(0, player.getBoundingClientRect().top - innerHeight + 90)"
+    )
+    title, buttons = (player.locator(part).bounding_box() for part in (".cl-title", ".cl-controls"))
+    assert title["y"] + title["height"] < min(buttons["y"], PHONE["height"])
     player.evaluate("(player) => player.scrollIntoView()")
     forward, figure = player.get_by_label("Forward"), player.locator(".cl-figure > svg")
     for step in (1, 2):
