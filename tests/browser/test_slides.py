@@ -1,5 +1,6 @@
 """One presenter serves the site and JupyterLab. Every lesson is measured on the site."""
 
+from contextlib import ExitStack
 from itertools import chain
 
 import nbformat
@@ -139,8 +140,9 @@ def test_every_slide_fits_and_is_legible_at_every_step(site, browser, edition):
         if is_tried_in_chinese(f"notebooks/{lesson.name}") or not edition
     ]
     faults = []
-    with browser.new_context(viewport=HALL) as hall:
-        pages = [cut_off(hall.new_page(), faults) for _ in lessons[:5]]
+    with ExitStack() as stack:  # a window each, since a tab that is behind gets few frames
+        pages = [stack.enter_context(browser.new_page(viewport=HALL)) for _ in lessons[:5]]
+        pages = [cut_off(page, faults) for page in pages]
         for some in (lessons[first : first + 5] for first in range(0, len(lessons), 5)):
             for page, lesson in zip(pages, some, strict=False):
                 page.goto((site / edition / f"notebooks/{lesson.stem}.html").as_uri() + "#slide-1")
